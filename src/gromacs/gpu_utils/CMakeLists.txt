@@ -1,0 +1,1 @@
+mdprim_add_module(gpu_utils DEPENDS mdprim::math)

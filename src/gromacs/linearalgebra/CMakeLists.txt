@@ -1,0 +1,1 @@
+mdprim_add_module(linearalgebra DEPENDS mdprim::reduction)

@@ -1,0 +1,1 @@
+mdprim_add_module(reduction DEPENDS mdprim::gpu_utils)

@@ -1,0 +1,21 @@
+if(MDPRIM_TESTS)
+    find_package(GTest REQUIRED GLOBAL)
+    find_package(rapidcheck REQUIRED GLOBAL)
+    include(GoogleTest)
+    set(MDPRIM_DATA_DIR ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
+        "Outside reference data; the tests that need it skip without it")
+
+    add_library(mdprim_testutils INTERFACE)
+    target_link_libraries(mdprim_testutils INTERFACE mdprim::math GTest::gmock rapidcheck)
+    target_compile_definitions(mdprim_testutils INTERFACE MDPRIM_DATA_DIR="${MDPRIM_DATA_DIR}")
+endif()
+
+if(MDPRIM_BENCHMARKS)
+    find_package(benchmark REQUIRED GLOBAL)
+    add_library(mdprim_comparison STATIC)
+    block()
+        set(arg_SOURCES comparison.cpp)
+        mdprim_fill_target(mdprim_comparison)
+    endblock()
+    target_link_libraries(mdprim_comparison PUBLIC mdprim::math PRIVATE benchmark::benchmark)
+endif()
