@@ -42,6 +42,7 @@ include(cmake/MdprimTargets.cmake)
 
 if(MDPRIM_TESTS OR MDPRIM_BENCHMARKS)
     enable_testing()
+    include(cmake/MdprimMpiTests.cmake)
     add_subdirectory(src/testutils)
 endif()
 
@@ -54,4 +55,7 @@ endforeach()
 
 if(MDPRIM_PROGRAM)
     add_subdirectory(src/programs/ewald)
+endif()
+if(PROJECT_IS_TOP_LEVEL)
+    add_subdirectory(docs)
 endif()
