@@ -78,10 +78,9 @@ template<typename T, typename = void>
 inline constexpr bool c_refersElsewhere = std::is_pointer_v<T>;
 template<typename T>
 inline constexpr bool c_refersElsewhere<
-        T,
-        std::enable_if_t<
-                std::is_class_v<
-                        T> && std::is_same_v<decltype(std::declval<T&>()[0]), decltype(std::declval<const T&>()[0])>>> =
+        T, std::enable_if_t<std::is_class_v<T>
+                            && std::is_same_v<decltype(std::declval<T&>()[0]),
+                                              decltype(std::declval<const T&>()[0])>>> =
         std::is_reference_v<decltype(std::declval<T&>()[0])>;
 
 } // namespace detail
@@ -102,10 +101,10 @@ private:
     static constexpr std::size_t c_bytes = sizeof(typename Found::Type);
     static constexpr int c_fitting = static_cast<int>(sizeof(Value) / c_bytes);
     static constexpr bool c_isComposite =
-            !std::is_same_v<
-                    typename Found::Type,
-                    Value> && !detail::c_refersElsewhere<Value> && std::is_trivially_copyable_v<Value> && std::is_standard_layout_v<Value> && Found::c_isInOrder
-            && sizeof(Value) % c_bytes == 0 && (Found::c_count == 0 || Found::c_count == c_fitting);
+            !std::is_same_v<typename Found::Type, Value> && !detail::c_refersElsewhere<Value>
+            && std::is_trivially_copyable_v<Value> && std::is_standard_layout_v<Value>
+            && Found::c_isInOrder && sizeof(Value) % c_bytes == 0
+            && (Found::c_count == 0 || Found::c_count == c_fitting);
 
 public:
     //! The type of one component, or of one part of a complex number.

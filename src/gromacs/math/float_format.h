@@ -1,0 +1,309 @@
+/*! \libinternal \file
+ * \brief Classifies and scales floating-point numbers, whatever fast-math assumes of them.
+ *
+ * \inlibraryapi
+ * \ingroup module_math
+ */
+#ifndef MDPRIM_MATH_FLOAT_FORMAT_H
+#define MDPRIM_MATH_FLOAT_FORMAT_H
+
+#include <cstdint>
+#include <cstring>
+#include <limits>
+#include <type_traits>
+
+#include "gromacs/math/strict_arithmetic.h"
+
+namespace gmx::prim
+{
+namespace detail
+{
+
+//! What std::numeric_limits says of \p T, as constants that kernels can read.
+template<typename T>
+struct Format
+{
+    using Limits = std::numeric_limits<T>;
+    static constexpr int c_digits = Limits::digits;
+    //! The exponents of the least and the greatest normal power of two.
+    static constexpr int c_minExponent = Limits::min_exponent - 1;
+    static constexpr int c_maxExponent = Limits::max_exponent - 1;
+    static constexpr T c_min = Limits::min();
+    static constexpr T c_max = Limits::max();
+    static constexpr T c_infinity = Limits::infinity();
+    static constexpr T c_nan = Limits::quiet_NaN();
+};
+
+template<typename T>
+inline constexpr bool c_isLongDouble = std::is_same_v<T, long double>;
+
+//! The unsigned integer that is as wide as a float or a double.
+template<typename T>
+using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+
+template<typename To, typename From>
+MDPRIM_INLINE To bitCast(const From& from)
+{
+    static_assert(sizeof(To) == sizeof(From));
+    To to;
+    memcpy(static_cast<void*>(&to), &from, sizeof(To));
+    return to;
+}
+
+template<typename T>
+MDPRIM_INLINE Bits<T> bitsOf(T x)
+{
+    return bitCast<Bits<T>>(opaque(x));
+}
+
+template<typename T>
+MDPRIM_INLINE T fromBits(Bits<T> bits)
+{
+    return opaque(bitCast<T>(bits));
+}
+
+//! Returns the 32 bits of a float, or the upper 32 of a double.
+template<typename T>
+MDPRIM_INLINE std::uint32_t leadingBits(T x)
+{
+#ifdef __CUDA_ARCH__
+    if constexpr (std::is_same_v<T, double>)
+    {
+        return static_cast<std::uint32_t>(__double2hiint(x));
+    }
+    else
+#endif
+    {
+        return static_cast<std::uint32_t>(bitsOf(x) >> (8 * sizeof(T) - 32));
+    }
+}
+
+//! Returns leadingBits() of 2^\p exponent.
+template<typename T>
+MDPRIM_INLINE constexpr std::uint32_t leadingBitsOfPower(int exponent)
+{
+    return static_cast<std::uint32_t>(exponent + Format<T>::c_maxExponent)
+           << (sizeof(T) == 4 ? 23 : 20);
+}
+
+template<typename T>
+MDPRIM_HOST_DEVICE constexpr T multiplyOutPowerOfTwo(int exponent)
+{
+    if (exponent == 0)
+    {
+        return 1;
+    }
+    const T root = multiplyOutPowerOfTwo<T>(exponent / 2);
+    return root * root * (exponent % 2 == 0 ? T(1) : (exponent > 0 ? T(2) : T(0.5)));
+}
+
+//! 2^\p Exponent.
+template<typename T, int Exponent>
+inline constexpr T c_powerOfTwo = multiplyOutPowerOfTwo<T>(Exponent);
+
+//! Returns a double that is zero, finite, infinite or NaN, and signed, as \p x is.
+template<typename T>
+MDPRIM_INLINE double classRepresentative(T x)
+{
+    return strict::convert<double>(strict::multiply(x, T(Format<T>::c_min)));
+}
+
+} // namespace detail
+
+namespace strict
+{
+
+//! Returns whether \p x is a NaN.
+template<typename T>
+MDPRIM_INLINE constexpr bool isNan(T x)
+{
+    if (__builtin_is_constant_evaluated())
+    {
+        return !equal(x, x);
+    }
+    if constexpr (detail::c_isLongDouble<T>)
+    {
+        const auto bits = detail::bitsOf(detail::classRepresentative(x));
+        return bits << 1U > 0xffe0000000000000U;
+    }
+    else
+    {
+        return detail::bitsOf(x) << 1U > ~detail::Bits<T>(0) << detail::Format<T>::c_digits;
+    }
+}
+
+//! Returns whether \p x is neither infinite nor a NaN.
+template<typename T>
+MDPRIM_INLINE constexpr bool isFinite(T x)
+{
+    if (__builtin_is_constant_evaluated())
+    {
+        return !isNan(x) && abs(x) <= detail::Format<T>::c_max;
+    }
+    if constexpr (detail::c_isLongDouble<T>)
+    {
+        return detail::leadingBits(detail::classRepresentative(x)) << 1U < 0xffe00000U;
+    }
+    else
+    {
+        return detail::leadingBits(x) << 1U
+               < detail::leadingBitsOfPower<T>(detail::Format<T>::c_maxExponent + 1) << 1U;
+    }
+}
+
+//! Returns whether \p x is an infinity.
+template<typename T>
+MDPRIM_INLINE constexpr bool isInfinite(T x)
+{
+    return !isFinite(x) && !isNan(x);
+}
+
+//! Returns whether \p x is a zero.
+template<typename T>
+MDPRIM_INLINE constexpr bool isZero(T x)
+{
+    return isFinite(x) && equal(x, T(0));
+}
+
+//! Returns whether the sign bit of \p x is set. A constant expression cannot see that of a zero.
+template<typename T>
+MDPRIM_INLINE constexpr bool isNegative(T x)
+{
+    if (__builtin_is_constant_evaluated())
+    {
+        return x < 0;
+    }
+    if constexpr (detail::c_isLongDouble<T>)
+    {
+        return detail::leadingBits(detail::classRepresentative(x)) >> 31U != 0;
+    }
+    else
+    {
+        return detail::leadingBits(x) >> 31U != 0;
+    }
+}
+
+//! Returns \p magnitude with the sign of \p sign.
+template<typename T>
+MDPRIM_INLINE T copySign(T magnitude, T sign)
+{
+    if constexpr (detail::c_isLongDouble<T>)
+    {
+        return isNegative(sign) ? negate(abs(magnitude)) : abs(magnitude);
+    }
+    else if constexpr (std::is_same_v<T, float>)
+    {
+        return __builtin_copysignf(detail::opaque(magnitude), detail::opaque(sign));
+    }
+    else
+    {
+        return __builtin_copysign(detail::opaque(magnitude), detail::opaque(sign));
+    }
+}
+
+} // namespace strict
+
+namespace detail
+{
+
+//! Returns whether |\p x| < 2^\p High, which a NaN is not.
+template<int High, typename T>
+MDPRIM_INLINE constexpr bool isBelowPower(T x)
+{
+#ifdef __CUDA_ARCH__
+    constexpr bool c_comparesDirectly = !std::is_same_v<T, double>;
+#else
+    constexpr bool c_comparesDirectly = c_isLongDouble<T>;
+#endif
+    if constexpr (!c_comparesDirectly)
+    {
+        if (!__builtin_is_constant_evaluated())
+        {
+            return leadingBits(x) << 1U < leadingBitsOfPower<T>(High) << 1U;
+        }
+    }
+    return (!c_isLongDouble<T> || strict::isFinite(x))
+           && strict::less(strict::abs(x), T(c_powerOfTwo<T, High>));
+}
+
+//! Returns whether 2^\p Low <= |\p x| < 2^\p High.
+template<int Low, int High, typename T>
+MDPRIM_INLINE constexpr bool isBetweenPowers(T x)
+{
+    if constexpr (!c_isLongDouble<T>)
+    {
+        if (!__builtin_is_constant_evaluated())
+        {
+            constexpr std::uint32_t c_low = leadingBitsOfPower<T>(Low) << 1U;
+            return (leadingBits(x) << 1U) - c_low < (leadingBitsOfPower<T>(High) << 1U) - c_low;
+        }
+    }
+    return isBelowPower<High>(x) && !isBelowPower<Low>(x);
+}
+
+//! Returns 2^\p exponent, which must be normal.
+template<typename T>
+MDPRIM_INLINE constexpr T powerOfTwo(int exponent)
+{
+    if constexpr (!c_isLongDouble<T>)
+    {
+        if (!__builtin_is_constant_evaluated())
+        {
+            return fromBits<T>(Bits<T>(leadingBitsOfPower<T>(exponent)) << (8 * sizeof(T) - 32));
+        }
+    }
+    return multiplyOutPowerOfTwo<T>(exponent);
+}
+
+//! Returns \p x * 2^\p exponent, for any exponent.
+template<typename T>
+MDPRIM_HOST_DEVICE constexpr T scaleByPower(T x, int exponent)
+{
+    // Downwards the odd part goes first, so that only the last step can round.
+    constexpr int c_step = -Format<T>::c_minExponent;
+    const int bounded =
+            exponent > 3 * c_step ? 3 * c_step : (exponent < -3 * c_step ? -3 * c_step : exponent);
+    x = strict::multiply(x, powerOfTwo<T>(bounded % c_step));
+    for (int steps = bounded / c_step; steps != 0; steps += steps > 0 ? -1 : 1)
+    {
+        x = strict::multiply(x, powerOfTwo<T>(steps > 0 ? c_step : -c_step));
+    }
+    return x;
+}
+
+//! Returns floor(log2 |\p x|) for a finite \p x that is not zero.
+template<typename T>
+MDPRIM_HOST_DEVICE constexpr int exponentOf(T x)
+{
+    constexpr int c_digits = Format<T>::c_digits;
+    const bool isSubnormal = isBelowPower<Format<T>::c_minExponent>(x);
+    x = strict::abs(isSubnormal ? strict::multiply(x, T(c_powerOfTwo<T, c_digits>)) : x);
+    const int offset = isSubnormal ? -c_digits : 0;
+    if constexpr (!c_isLongDouble<T>)
+    {
+        if (!__builtin_is_constant_evaluated())
+        {
+            return static_cast<int>(bitsOf(x) >> (c_digits - 1)) - Format<T>::c_maxExponent
+                   + offset;
+        }
+    }
+    int low = Format<T>::c_minExponent;
+    for (int high = Format<T>::c_maxExponent; low < high;)
+    {
+        const int middle = low + (high - low + 1) / 2;
+        if (strict::less(x, powerOfTwo<T>(middle)))
+        {
+            high = middle - 1;
+        }
+        else
+        {
+            low = middle;
+        }
+    }
+    return low + offset;
+}
+
+} // namespace detail
+} // namespace gmx::prim
+
+#endif
