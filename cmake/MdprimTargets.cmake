@@ -41,6 +41,8 @@ function(mdprim_add_module name)
         target_compile_options(${target} PRIVATE
             "$<$<COMPILE_LANGUAGE:CXX>:-fno-fast-math;-ffp-contract=off;-fno-math-errno>"
             "$<$<COMPILE_LANGUAGE:CUDA>:--ftz=false;--prec-div=true;--prec-sqrt=true;--fmad=false>")
+        # Each SIMD level is compiled again, and these two add nothing to their neighbours.
+        target_compile_definitions(${target} PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL)")
         set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
     else()
         set(scope INTERFACE)

@@ -1,12 +1,14 @@
 if(MDPRIM_TESTS)
-    find_package(GTest REQUIRED GLOBAL)
+    if(NOT TARGET GTest::gmock)
+        find_package(GTest REQUIRED GLOBAL)
+    endif()
     find_package(rapidcheck REQUIRED GLOBAL)
     include(GoogleTest)
     set(MDPRIM_DATA_DIR ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
         "Outside reference data; the tests that need it skip without it")
 
     add_library(mdprim_testutils INTERFACE)
-    target_link_libraries(mdprim_testutils INTERFACE mdprim::math GTest::gmock rapidcheck)
+    target_link_libraries(mdprim_testutils INTERFACE mdprim::gpu_utils GTest::gmock rapidcheck)
     target_compile_definitions(mdprim_testutils INTERFACE MDPRIM_DATA_DIR="${MDPRIM_DATA_DIR}")
 endif()
 

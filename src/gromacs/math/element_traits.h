@@ -19,6 +19,9 @@ namespace detail
 template<typename T>
 using Plain = std::remove_cv_t<std::remove_reference_t<T>>;
 
+template<typename From, typename To>
+using LikeConst = std::conditional_t<std::is_const_v<From>, const To, To>;
+
 //! Orders overloads: the highest rank that is well formed wins.
 template<int N>
 struct Rank : Rank<N - 1>

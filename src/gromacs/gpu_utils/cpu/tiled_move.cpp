@@ -1,0 +1,326 @@
+#include "gromacs/gpu_utils/cpu/tiled_move.h"
+
+#include <algorithm>
+#include <cstring>
+#include <optional>
+
+#include "gromacs/gpu_utils/cpu/loop_nest.h"
+#include "gromacs/gpu_utils/cpu/simd_kernels.h"
+#include "gromacs/gpu_utils/planner/element_operation.h"
+
+namespace gmx::prim::detail
+{
+namespace
+{
+
+//! Rows and packs with more lanes than this are long enough to count as planes.
+constexpr Index c_mostLanes = 16;
+//! A tile has this many more items than it steps, so that each run can end on a cache line.
+constexpr Index c_margin = 16;
+constexpr Index c_tileLaneBytes = 128;
+constexpr Index c_wideTileItems = 128;
+constexpr Index c_narrowTileItems = 256;
+constexpr Index c_bufferBytes = (c_wideTileItems + c_margin) * c_tileLaneBytes;
+//! Packs are copied in groups of this many items.
+constexpr Index c_group = 4;
+
+//! How the destination orders a sheet of items and lanes.
+enum class Order
+{
+    Planes,
+    Rows,
+    Packs
+};
+
+struct TileAxes
+{
+    int items;
+    int lanes;
+    Order order;
+};
+
+std::optional<TileAxes> chooseAxes(const Move& move)
+{
+    const Side& to = move.to;
+    const Index bytes = sizeOf(to.type);
+    if (to.isPacked())
+    {
+        const Index width = Index{ 1 } << to.packShift;
+        const Index lanes = move.extents[1];
+        const bool isDense = to.strides[0] == bytes
+                             && (lanes == 1 || to.strides[1] == width * bytes)
+                             && to.packStride == width * lanes * bytes;
+        const bool fits =
+                to.packPhase == 0 && width >= c_group && width <= c_margin && lanes <= c_mostLanes;
+        return isDense && fits ? std::optional(TileAxes{ 0, 1, Order::Packs }) : std::nullopt;
+    }
+    const AxisList axes = axesByStride(move.extents, to);
+    const Index run = move.extents[axes[0]];
+    if (to.strides[axes[0]] != bytes)
+    {
+        return std::nullopt;
+    }
+    if (run > c_mostLanes)
+    {
+        return TileAxes{ axes[0], fastestAxisBut(axes[0], move, move.from), Order::Planes };
+    }
+    const bool isRows = move.extents[axes[1]] > 1 && to.strides[axes[1]] == run * bytes;
+    return isRows ? std::optional(TileAxes{ axes[1], axes[0], Order::Rows }) : std::nullopt;
+}
+
+//! Copies between planes and packs. \p first is a multiple of c_group, as is the packs' phase.
+template<Index Bytes, bool IsToPlanes>
+void repack(char* packs, const Side side, Index laneStride, Index first, const Planes planes)
+{
+    const auto exchange = [&](Index item, auto bytes)
+    {
+        char* const packed = packs + side.itemOffset(first + item);
+        __builtin_prefetch(IsToPlanes ? packed + 2048
+                                      : planes.data + item % 16 / c_group * planes.pitch
+                                                + item * Bytes + 1024);
+        for (Index lane = 0; lane < planes.lanes; ++lane)
+        {
+            char* const planar = planes.data + lane * planes.pitch + item * Bytes;
+            std::memcpy(IsToPlanes ? planar : packed + lane * laneStride,
+                        IsToPlanes ? packed + lane * laneStride : planar, bytes);
+        }
+    };
+    Index item = 0;
+    for (; side.strides[0] == Bytes && item + c_group <= planes.items; item += c_group)
+    {
+        exchange(item, std::integral_constant<Index, c_group * Bytes>());
+    }
+    for (; item < planes.items; ++item)
+    {
+        exchange(item, std::integral_constant<Index, Bytes>());
+    }
+}
+
+template<Index Bytes>
+void gatherWords(const char* from, Index itemStride, Index laneStride, const Planes planes)
+{
+    for (Index lane = 0; lane < planes.lanes; ++lane)
+    {
+        for (Index item = 0; item < planes.items; ++item)
+        {
+            std::memcpy(planes.data + lane * planes.pitch + item * Bytes,
+                        from + item * itemStride + lane * laneStride, Bytes);
+        }
+    }
+}
+
+class TiledMove
+{
+public:
+    TiledMove(const Move& move, TileAxes axes, int operation, Stores stores) :
+        move_(move), axes_(axes), kernels_(simdKernels(operation)),
+        fromBytes_(sizeOf(move.from.type)), toBytes_(sizeOf(move.to.type)),
+        width_(Index{ 1 } << move.to.packShift), items_(move.extents[axes.items] / width_ * width_),
+        lanes_(move.extents[axes.lanes]),
+        streams_(stores == Stores::Streaming && !move.arithmetic.adds), operation_(operation)
+    {}
+
+    //! Returns how many indices of axis 0 it has done.
+    Index run()
+    {
+        const Side& from = move_.from;
+        const bool isDirect = isInDestinationOrder();
+        const bool packsFit =
+                !from.isPacked()
+                || (axes_.items == 0 && from.packPhase % c_group == 0 && from.packShift >= 2);
+        if (kernels_.convert == nullptr || move_.componentAxis == axes_.items
+            || (!isDirect && (kernels_.splitRows == nullptr || !packsFit)))
+        {
+            return 0;
+        }
+        tabulateParameters();
+        forEachSheet(move_, axes_.items, axes_.lanes,
+                     [&](const Sheet& sheet) { isDirect ? runDirect(sheet) : runTiles(sheet); });
+        if (streams_)
+        {
+            fenceStreamingStores();
+        }
+        return axes_.items == 0 ? items_ : move_.extents[0];
+    }
+
+private:
+    bool isInDestinationOrder() const
+    {
+        const Side& from = move_.from;
+        const auto matches = [&](Index fromStride, Index toStride)
+        { return fromStride * toBytes_ == toStride * fromBytes_; };
+        return move_.isConstant()
+               || (from.packShift == move_.to.packShift && from.packPhase == 0
+                   && matches(from.packStride, move_.to.packStride)
+                   && matches(from.strides[axes_.items], move_.to.strides[axes_.items])
+                   && (axes_.order == Order::Planes
+                       || matches(from.strides[axes_.lanes], move_.to.strides[axes_.lanes])));
+    }
+
+    //! Lists the parameters as a run meets them: one list if it mixes components, else one for
+    //! each.
+    void tabulateParameters()
+    {
+        const bool mixes = axes_.order != Order::Planes && move_.componentAxis == axes_.lanes;
+        period_ = mixes ? static_cast<int>(width_ * lanes_) : 1;
+        const Index lists =
+                move_.componentAxis < 0 || mixes ? 1 : move_.extents[move_.componentAxis];
+        ElementOperations::visit(
+                operation_,
+                [&](auto tag)
+                {
+                    using Operation = typename decltype(tag)::Type;
+                    for (Index list = 0; list < lists; ++list)
+                    {
+                        auto* entries =
+                                reinterpret_cast<typename Operation::Parameter*>(parameters_[list]);
+                        for (int i = 0, phase = 0; i < period_ + scalarsPerBlock(toBytes_); ++i)
+                        {
+                            entries[i] = Operation::parameter(move_,
+                                                              list + (phase >> move_.to.packShift));
+                            phase = phase + 1 < period_ ? phase + 1 : 0;
+                        }
+                    }
+                });
+    }
+
+    //! Converts \p count scalars, from scalar \p first of the sheet's run for \p lane.
+    void convert(const Sheet& sheet, Index lane, Index first, Index count, const char* from) const
+    {
+        const Index list = sheet.component + (move_.componentAxis == axes_.lanes ? lane : 0);
+        char* const to = sheet.to + lane * move_.to.strides[axes_.lanes] + first * toBytes_;
+        const int phase = period_ > 1 ? static_cast<int>(first % period_) : 0;
+        kernels_.convert(move_, { from, to, count, parameters_[list], period_, phase, streams_ });
+    }
+
+    void runDirect(const Sheet& sheet) const
+    {
+        const Index runs = axes_.order == Order::Planes ? lanes_ : 1;
+        for (Index lane = 0; lane < runs; ++lane)
+        {
+            convert(sheet, lane, 0, items_ * lanes_ / runs,
+                    sheet.from + lane * move_.from.strides[axes_.lanes]);
+        }
+    }
+
+    void runTiles(const Sheet& sheet)
+    {
+        const Index tileLanes = std::min(lanes_, c_tileLaneBytes / fromBytes_);
+        const Index step = tileLanes <= 4 ? c_narrowTileItems : c_wideTileItems;
+        const Index reach = step + (streams_ ? c_margin : 0);
+        for (Index item = 0; item < items_; item += step)
+        {
+            for (Index lane = 0; lane < lanes_; lane += tileLanes)
+            {
+                const Planes tile =
+                        load(sheet, item, lane,
+                             { planes_, reach * fromBytes_, std::min(reach, items_ - item),
+                               std::min(tileLanes, lanes_ - lane) });
+                if (axes_.order == Order::Planes)
+                {
+                    for (Index i = 0; i < tile.lanes; ++i)
+                    {
+                        store(sheet, lane + i, item, step, items_, tile.data + i * tile.pitch);
+                    }
+                }
+                else
+                {
+                    store(sheet, 0, item * lanes_, step * lanes_, items_ * lanes_, joined(tile));
+                }
+            }
+        }
+    }
+
+    //! Returns a tile of the source as planes: in place if it is so, and otherwise in \p buffer.
+    Planes load(const Sheet& sheet, Index item, Index lane, const Planes& buffer) const
+    {
+        const Side& side = move_.from;
+        const Index itemStride = side.strides[axes_.items];
+        const Index laneStride = side.strides[axes_.lanes];
+        char* const start = const_cast<char*>(sheet.from) + lane * laneStride;
+        if (side.isPacked())
+        {
+            (fromBytes_ == 4 ? repack<4, true> : repack<8, true>)(start, side, laneStride, item,
+                                                                  buffer);
+        }
+        else if (itemStride == fromBytes_)
+        {
+            return { start + item * itemStride, laneStride, buffer.items, buffer.lanes };
+        }
+        else if (laneStride == fromBytes_ && lanes_ > 1)
+        {
+            kernels_.splitRows(start + item * itemStride, itemStride, buffer);
+        }
+        else
+        {
+            (fromBytes_ == 4 ? gatherWords<4> : gatherWords<8>)(start + item * itemStride,
+                                                                itemStride, laneStride, buffer);
+        }
+        return buffer;
+    }
+
+    //! Returns \p tile in the order of the destination's rows or packs.
+    const char* joined(const Planes& tile)
+    {
+        if (axes_.order == Order::Rows)
+        {
+            kernels_.joinRows(tile, joined_);
+            return joined_;
+        }
+        Side packs;
+        packs.strides[0] = fromBytes_;
+        packs.packShift = move_.to.packShift;
+        packs.packStride = width_ * lanes_ * fromBytes_;
+        (fromBytes_ == 4 ? repack<4, false> : repack<8, false>)(joined_, packs, width_ * fromBytes_,
+                                                                0, tile);
+        return joined_;
+    }
+
+    /*! \brief Stores a tile's part of a run of \p length scalars, which is \p step from \p first.
+     *
+     * Where it streams, the borders between tiles move up to the next cache line.
+     */
+    void store(const Sheet& sheet, Index lane, Index first, Index step, Index length,
+               const char* tile) const
+    {
+        const auto start =
+                reinterpret_cast<std::intptr_t>(sheet.to + lane * move_.to.strides[axes_.lanes]);
+        const Index skew = streams_ ? (-start & (c_lineBytes - 1)) >> (toBytes_ == 4 ? 2 : 3) : 0;
+        const Index begin = first == 0 ? 0 : first + skew;
+        const Index end = std::min(length, first + step + skew);
+        if (begin < end)
+        {
+            convert(sheet, lane, begin, end - begin, tile + (begin - first) * fromBytes_);
+        }
+    }
+
+    const Move& move_;
+    TileAxes axes_;
+    SimdKernels kernels_;
+    Index fromBytes_;
+    Index toBytes_;
+    Index width_;
+    Index items_;
+    Index lanes_;
+    bool streams_;
+    int operation_;
+    int period_ = 1;
+    alignas(c_lineBytes) char parameters_[c_valueSlots]
+                                         [8 * (c_margin * c_valueSlots + c_lineBytes)];
+    alignas(c_lineBytes) char planes_[c_bufferBytes];
+    alignas(c_lineBytes) char joined_[c_bufferBytes];
+};
+
+} // namespace
+
+Index moveInTiles(const Move& move, int operation, Stores stores)
+{
+    if (move.isMapped() || move.from.isSplit() || move.to.isSplit())
+    {
+        return 0;
+    }
+    const std::optional<TileAxes> axes = chooseAxes(move);
+    return axes ? TiledMove(move, *axes, operation, stores).run() : 0;
+}
+
+} // namespace gmx::prim::detail

@@ -1,0 +1,108 @@
+#include "gromacs/gpu_utils/cuda/platform.h"
+
+#include <nvtx3/nvToolsExt.h>
+
+#include "gromacs/gpu_utils/cuda/gpu_stream.h"
+#include "gromacs/gpu_utils/cuda/move_kernel.h"
+#include "gromacs/gpu_utils/cuda/runtime.h"
+#include "gromacs/gpu_utils/trace_range.h"
+
+namespace gmx::prim::detail
+{
+
+int gpuCount()
+{
+    int count = 0;
+    return succeeded(cudaGetDeviceCount(&count)) ? count : 0;
+}
+
+int currentGpu()
+{
+    int index = 0;
+    return succeeded(cudaGetDevice(&index)) ? index : 0;
+}
+
+const char* whyGpuIsUnusable(int index)
+{
+    int count = 0;
+    if (const cudaError_t error = cudaGetDeviceCount(&count); !succeeded(error))
+    {
+        return cudaGetErrorString(error);
+    }
+    if (index < 0 || index >= count)
+    {
+        return "CUDA lists no device with that ordinal";
+    }
+    int major = 0;
+    int minor = 0;
+    cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, index);
+    cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, index);
+    return 10 * major + minor < oldestArchitecture()
+                   ? "it is older than any in CMAKE_CUDA_ARCHITECTURES"
+                   : nullptr;
+}
+
+std::string describeGpu(int index)
+{
+    cudaDeviceProp properties{};
+    check(cudaGetDeviceProperties(&properties, index), "describing a GPU");
+    return "GPU " + std::to_string(index) + " (" + properties.name + ", sm_"
+           + std::to_string(10 * properties.major + properties.minor) + ", "
+           + std::to_string(properties.totalGlobalMem >> 30) + " GiB)";
+}
+
+std::shared_ptr<StreamBackend> createGpuStream(Device gpu)
+{
+    return std::make_shared<GpuStream>(gpu, std::nullopt);
+}
+
+std::shared_ptr<StreamBackend> borrowGpuStream(Device gpu, CUstream_st* stream)
+{
+    return std::make_shared<GpuStream>(gpu, stream);
+}
+
+CUevent_st* createGpuEvent(Device gpu)
+{
+    const DeviceScope scope(gpu);
+    cudaEvent_t event = nullptr;
+    check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "creating an event");
+    return event;
+}
+
+void destroyGpuEvent(CUevent_st* event) noexcept
+{
+    succeeded(cudaEventDestroy(event));
+}
+
+bool isGpuEventReady(CUevent_st* event)
+{
+    return isFinished(cudaEventQuery(event));
+}
+
+void synchronizeGpuEvent(CUevent_st* event)
+{
+    check(cudaEventSynchronize(event), "waiting for an event");
+}
+
+bool pinHostMemory(void* memory, std::size_t bytes) noexcept
+{
+    return succeeded(
+            cudaHostRegister(memory, bytes, cudaHostRegisterPortable | cudaHostRegisterMapped));
+}
+
+void unpinHostMemory(void* memory) noexcept
+{
+    succeeded(cudaHostUnregister(memory));
+}
+
+TraceRange::TraceRange(const char* name) noexcept
+{
+    nvtxRangePushA(name);
+}
+
+TraceRange::~TraceRange()
+{
+    nvtxRangePop();
+}
+
+} // namespace gmx::prim::detail

@@ -1,0 +1,79 @@
+#include "gromacs/gpu_utils/cuda/platform.h"
+#include "gromacs/gpu_utils/errors.h"
+#include "gromacs/gpu_utils/message.h"
+#include "gromacs/gpu_utils/trace_range.h"
+
+namespace gmx::prim::detail
+{
+namespace
+{
+
+constexpr const char* c_reason = "this library was built without CUDA";
+
+//! For what needs a GPU's Device, which this build never hands out.
+[[noreturn]] void failWithoutCuda()
+{
+    fail<DeviceError>(c_reason);
+}
+
+} // namespace
+
+int gpuCount()
+{
+    return 0;
+}
+
+int currentGpu()
+{
+    return 0;
+}
+
+const char* whyGpuIsUnusable(int /*index*/)
+{
+    return c_reason;
+}
+
+std::string describeGpu(int /*index*/)
+{
+    failWithoutCuda();
+}
+
+std::shared_ptr<StreamBackend> createGpuStream(Device /*gpu*/)
+{
+    failWithoutCuda();
+}
+
+std::shared_ptr<StreamBackend> borrowGpuStream(Device /*gpu*/, CUstream_st* /*stream*/)
+{
+    failWithoutCuda();
+}
+
+CUevent_st* createGpuEvent(Device /*gpu*/)
+{
+    failWithoutCuda();
+}
+
+void destroyGpuEvent(CUevent_st* /*event*/) noexcept {}
+
+bool isGpuEventReady(CUevent_st* /*event*/)
+{
+    failWithoutCuda();
+}
+
+void synchronizeGpuEvent(CUevent_st* /*event*/)
+{
+    failWithoutCuda();
+}
+
+bool pinHostMemory(void* /*memory*/, std::size_t /*bytes*/) noexcept
+{
+    return false;
+}
+
+void unpinHostMemory(void* /*memory*/) noexcept {}
+
+TraceRange::TraceRange(const char* /*name*/) noexcept {}
+
+TraceRange::~TraceRange() = default;
+
+} // namespace gmx::prim::detail

@@ -1,0 +1,21 @@
+/*! \internal \file
+ * \brief Asks CUDA what kind of memory a pointer names.
+ */
+#ifndef MDPRIM_GPU_UTILS_CUDA_POINTER_QUERY_H
+#define MDPRIM_GPU_UTILS_CUDA_POINTER_QUERY_H
+
+#include "gromacs/gpu_utils/device.h"
+#include "gromacs/gpu_utils/planner/overlap.h"
+
+namespace gmx::prim::detail
+{
+
+//! Throws std::invalid_argument if \p device cannot reach \p pointer, whatever its view says.
+void requireMemoryOf(Device device, const char* what, const void* pointer);
+
+//! Returns the GPU's address for the start of \p range if one pinned allocation holds it, or null.
+char* mappedAddress(const ByteRange& range);
+
+} // namespace gmx::prim::detail
+
+#endif

@@ -1,0 +1,25 @@
+/*! \internal \file
+ * \brief Memory that a stream keeps for its operations. It may be allocated during a capture.
+ */
+#ifndef MDPRIM_GPU_UTILS_CUDA_SCRATCH_H
+#define MDPRIM_GPU_UTILS_CUDA_SCRATCH_H
+
+#include <cstddef>
+#include <memory>
+
+#include "gromacs/gpu_utils/device.h"
+
+namespace gmx::prim::detail
+{
+
+using ScratchMemory = std::unique_ptr<void, void (*)(void*)>;
+
+//! Returns memory of \p gpu that is already zero.
+ScratchMemory allocateDeviceScratch(Device gpu, std::size_t bytes);
+
+//! Returns pinned host memory, not initialised, that kernels reach at the same address.
+ScratchMemory allocateMappedScratch(Device gpu, std::size_t bytes);
+
+} // namespace gmx::prim::detail
+
+#endif

@@ -1,0 +1,126 @@
+/*! \libinternal \file
+ * \brief The owner of an array in a device's memory.
+ *
+ * \inlibraryapi
+ * \ingroup module_gpu_utils
+ */
+#ifndef MDPRIM_GPU_UTILS_DEVICE_ARRAY_H
+#define MDPRIM_GPU_UTILS_DEVICE_ARRAY_H
+
+#include <type_traits>
+
+#include "gromacs/gpu_utils/device_storage.h"
+#include "gromacs/gpu_utils/fill.h"
+#include "gromacs/gpu_utils/stream.h"
+#include "gromacs/gpu_utils/view.h"
+
+namespace gmx::prim
+{
+
+/*! \libinternal
+ * \brief A move-only array on a stream's device, allocated and freed in stream order.
+ *
+ * The array remembers the stream that it was last given, and is freed there. A method that gets
+ * another stream first makes that one wait. Views carry no stream: call setStream() before you use
+ * a view on another one.
+ *
+ * A method that throws OutOfMemoryError or std::length_error leaves the contents as they were.
+ */
+template<typename T>
+class DeviceArray
+{
+    static_assert(std::is_trivially_copyable_v<T> && !std::is_const_v<T>,
+                  "A device array holds a trivially copyable type");
+
+public:
+    //! Creates an array whose bytes are all zero. Its strides must not be negative.
+    explicit DeviceArray(const Stream& stream, const Layout& layout = {}) :
+        storage_(stream, sizeof(T))
+    {
+        storage_.resize(layout);
+    }
+    //! Creates a 1-D array of \p count elements whose bytes are all zero.
+    DeviceArray(const Stream& stream, Index count) : DeviceArray(stream, Layout::flat(count)) {}
+
+    //! Returns a view, which is valid until the array is resized or destroyed.
+    View<T> view() & { return { data(), layout(), device() }; }
+    //! Returns a read-only view.
+    View<const T> view() const& { return { data(), layout(), device() }; }
+    //! A view of a temporary would outlive it.
+    void view() const&& = delete;
+
+    //! Returns the address of the first element, in the device's memory.
+    T* data() { return static_cast<T*>(storage_.data()); }
+    //! Returns the address of the first element, read-only.
+    const T* data() const { return static_cast<const T*>(storage_.data()); }
+    //! Returns how the elements are arranged.
+    const Layout& layout() const { return storage_.layout(); }
+    //! Returns the number of elements, without padding.
+    Index size() const { return layout().size(); }
+    //! Returns whether there are no elements.
+    bool empty() const { return size() == 0; }
+    //! Returns how many elements, padding included, fit without a new allocation.
+    Index capacity() const { return storage_.capacity(); }
+    //! Returns where the memory lives.
+    Device device() const { return storage_.stream().device(); }
+
+    //! Makes \p stream wait for the array's last stream, and frees the array on \p stream.
+    void setStream(const Stream& stream) { storage_.setStream(stream); }
+
+    //! Makes room for \p elements, padding included, and keeps the contents.
+    void reserve(const Stream& stream, Index elements) { on(stream).reserve(elements); }
+
+    /*! \brief Changes the layout, keeps each value whose index remains, and zeroes the new ones.
+     *
+     * Capacity grows by a quarter at least, and never shrinks. Values move to a new allocation if
+     * their addresses change, as in planes without a fixed pitch.
+     */
+    void resize(const Stream& stream, const Layout& layout) { on(stream).resize(layout); }
+    //! Resizes a 1-D array.
+    void resize(const Stream& stream, Index count) { resize(stream, Layout::flat(count)); }
+    //! Changes the layout and leaves all values unspecified. Within the capacity it queues no work.
+    void resizeForOverwrite(const Stream& stream, const Layout& layout)
+    {
+        on(stream).resizeForOverwrite(layout);
+    }
+
+    //! Sets every byte to zero, in the padding too. The size stays.
+    void clear(const Stream& stream) { on(stream).clear(); }
+    //! Sets every element to \p value, and the padding too.
+    void fill(const Stream& stream, const T& value)
+    {
+        setStream(stream);
+        prim::fill(stream, viewOf(data(), layout().storageSize(), device()), value);
+    }
+
+private:
+    detail::DeviceStorage& on(const Stream& stream)
+    {
+        setStream(stream);
+        return storage_;
+    }
+
+    detail::DeviceStorage storage_;
+};
+
+//! Returns the view of \p array, which would otherwise be mistaken for a host container.
+template<typename T>
+View<T> viewOf(DeviceArray<T>& array)
+{
+    return array.view();
+}
+
+//! Returns the read-only view of \p array.
+template<typename T>
+View<const T> viewOf(const DeviceArray<T>& array)
+{
+    return array.view();
+}
+
+//! A view of a temporary would outlive it.
+template<typename T>
+void viewOf(const DeviceArray<T>&&) = delete;
+
+} // namespace gmx::prim
+
+#endif

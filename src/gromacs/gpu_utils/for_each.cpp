@@ -1,0 +1,70 @@
+#include "gromacs/gpu_utils/for_each.h"
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+
+#include "gromacs/gpu_utils/cpu/threads.h"
+#include "gromacs/gpu_utils/message.h"
+
+namespace gmx::prim::detail
+{
+
+void forEachRange(Index count, void (*run)(const void*, Index, Index), const void* context)
+{
+    using Clock = std::chrono::steady_clock;
+    using Microseconds = std::chrono::duration<double, std::micro>;
+    constexpr double c_probeTime = 0.5;
+    constexpr double c_worthThreads = 6;
+    constexpr double c_worthBalancing = 0.1;
+    constexpr Index c_chunksPerThread = 16;
+
+    if (count <= 2 || availableThreads() == 1)
+    {
+        run(context, 0, count);
+        return;
+    }
+
+    // A call may take a nanosecond or a millisecond, so time the first few.
+    const Clock::time_point start = Clock::now();
+    Index done = 0;
+    double elapsed = 0;
+    while (done < count && elapsed < c_probeTime)
+    {
+        const Index end = std::min(count, 8 * done + 1);
+        run(context, done, end);
+        done = end;
+        elapsed = Microseconds(Clock::now() - start).count();
+    }
+    const double timePerCall = elapsed / static_cast<double>(done);
+    const Index rest = count - done;
+
+    // Cheap calls are split evenly, so that a thread meets the same memory in each loop.
+    const bool balances = timePerCall > c_worthBalancing;
+    std::atomic<Index> nextChunk = 0;
+    onThreads(timePerCall * static_cast<double>(rest) > c_worthThreads,
+              [&](int thread, int threads)
+              {
+                  const Index chunks = balances ? threads * c_chunksPerThread : threads;
+                  for (Index chunk = thread; chunk < chunks; chunk = threads + nextChunk++)
+                  {
+                      const Share share = shareOf(rest, chunk, chunks);
+                      run(context, done + share.first, done + share.first + share.count);
+                  }
+              });
+}
+
+void requireCount(Index count)
+{
+    if (count < 0)
+    {
+        fail("a count must not be negative, but it is ", count);
+    }
+}
+
+void failWithoutNvcc(const char* operation)
+{
+    fail(operation, " got a GPU stream, but its caller was not compiled by nvcc");
+}
+
+} // namespace gmx::prim::detail

@@ -1,0 +1,109 @@
+#include "gromacs/gpu_utils/index_map.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "gromacs/gpu_utils/message.h"
+#include "gromacs/gpu_utils/planner/move.h"
+#include "gromacs/gpu_utils/transfer.h"
+
+namespace gmx::prim
+{
+namespace
+{
+
+std::vector<Index> widened(const detail::Operand& indices)
+{
+    if (indices.layout.rank() != 1)
+    {
+        detail::fail("an index map is built from a 1-D array, but got ", indices.layout);
+    }
+    std::vector<Index> wide(indices.layout.size());
+    try
+    {
+        copy(Stream(Device::cpu()), EncodedView<const Index>{ indices }, viewOf(wide));
+    }
+    catch (const std::range_error&)
+    {
+        detail::fail<std::out_of_range>(
+                "an index map's entries must be below 2^63; a hole is a signed -1");
+    }
+    return wide;
+}
+
+std::optional<Index> findDuplicate(const std::vector<Index>& indices, Index bound)
+{
+    if (bound / 64 > static_cast<Index>(indices.size()))
+    {
+        std::vector<Index> sorted = indices; // Smaller than a bit for each item would be.
+        std::sort(sorted.begin(), sorted.end());
+        const auto twin =
+                std::adjacent_find(std::lower_bound(sorted.begin(), sorted.end(), 0), sorted.end());
+        return twin == sorted.end() ? std::nullopt : std::optional(*twin);
+    }
+    std::vector<bool> seen(bound);
+    for (const Index index : indices)
+    {
+        if (index != IndexMap::c_hole)
+        {
+            if (seen[index])
+            {
+                return index;
+            }
+            seen[index] = true;
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+IndexMap::IndexMap(const Stream& stream, Index bound, const detail::Operand& indices) :
+    bound_(bound), onDevice_(stream)
+{
+    if (bound < 0)
+    {
+        detail::fail("an index map's bound must not be negative, but it is ", bound);
+    }
+    const std::vector<Index> wide = widened(indices);
+    std::vector<std::int32_t> words(wide.size() * wordsPerIndex());
+    for (std::size_t position = 0; position < wide.size(); ++position)
+    {
+        const Index index = wide[position];
+        if (index < c_hole || index >= bound)
+        {
+            detail::fail<std::out_of_range>("an index map's entries must be -1 or below ", bound,
+                                            ", but position ", position, " holds ", index);
+        }
+        hasHoles_ |= index == c_hole;
+        if (wordsPerIndex() == 1)
+        {
+            words[position] = static_cast<std::int32_t>(index);
+        }
+        else
+        {
+            std::memcpy(&words[2 * position], &index, sizeof(index));
+        }
+    }
+    duplicate_ = findDuplicate(wide, bound);
+
+    onDevice_.resizeForOverwrite(stream, Layout::flat(static_cast<Index>(words.size())));
+    upload(stream, viewOf(words), onDevice_.view());
+    stream.synchronize();
+    if (stream.device().isGpu())
+    {
+        onHost_ = std::move(words);
+    }
+}
+
+detail::MapIndices IndexMap::indices() const
+{
+    return { device().isGpu() ? onHost_.data() : onDevice_.data(),
+             onDevice_.data(),
+             0,
+             bound_,
+             wordsPerIndex() == 2,
+             hasHoles_ };
+}
+
+} // namespace gmx::prim

@@ -1,0 +1,158 @@
+#include "gromacs/gpu_utils/planner/tiling.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "gromacs/gpu_utils/message.h"
+#include "gromacs/gpu_utils/tune.h"
+
+namespace gmx::prim::detail
+{
+namespace
+{
+
+//! What a block reads before it writes. Four such blocks keep a multiprocessor's loads in flight.
+[[maybe_unused]] constexpr Index c_tileBytes = 24 << 10;
+
+using TileExtents = int[c_moveAxes];
+
+int volume(const TileExtents& extents)
+{
+    return extents[0] * extents[1] * extents[2] * extents[3];
+}
+
+//! Whether a block can cover all the other axes while it steps along \p axis.
+bool canStepAlong(const TileExtents& extents, int axis)
+{
+    return volume(extents) / extents[axis] <= c_tileThreads;
+}
+
+//! Grows the tile in turns along each side's fastest axis, so that both get long runs.
+void growTile(TileExtents& tile, const Index (&extents)[c_moveAxes], const AxisList (&orders)[2],
+              Index budget)
+{
+    for (int axis = 0; axis < c_moveAxes; ++axis)
+    {
+        tile[axis] = extents[axis] <= 4 ? static_cast<int>(extents[axis]) : 1;
+    }
+    const auto grow = [&](const AxisList& order)
+    {
+        const auto* axis = std::find_if(order.begin(), order.end(),
+                                        [&](int a) { return tile[a] < extents[a]; });
+        if (axis == order.end())
+        {
+            return false;
+        }
+        const int before = tile[*axis];
+        tile[*axis] = static_cast<int>(std::min<Index>(2 * before, extents[*axis]));
+        const int longest = static_cast<int>(std::max_element(tile, std::end(tile)) - tile);
+        if (volume(tile) <= budget && canStepAlong(tile, longest))
+        {
+            return true;
+        }
+        tile[*axis] = before;
+        return false;
+    };
+    for (bool grew = true; grew;)
+    {
+        grew = grow(orders[1]);
+        grew = grow(orders[0]) || grew;
+    }
+    // Doubling can leave up to half the budget unused.
+    int& longest = *std::max_element(tile, std::end(tile));
+    const int half = longest / 2;
+    if (half % 32 == 0 && longest + half <= extents[&longest - tile]
+        && volume(tile) / 2 * 3 <= budget)
+    {
+        longest += half;
+    }
+}
+
+Walk walkOf(const TileExtents& tile, const Side& side, const AxisList& order, bool isMapped)
+{
+    Walk walk{};
+    // Step along the slowest axis that is long enough to leave few threads idle.
+    walk.stepAxis = static_cast<int>(std::max_element(tile, std::end(tile)) - tile);
+    for (const int axis : order)
+    {
+        walk.stepAxis = tile[axis] > 4 && canStepAlong(tile, axis) ? axis : walk.stepAxis;
+    }
+    std::copy_n(tile, c_moveAxes, walk.box);
+    int& step = walk.box[walk.stepAxis];
+    const int room = c_tileThreads / (volume(tile) / step);
+    step = std::min(step, room >= 64 ? room / 32 * 32 : room);
+
+    walk.threads = volume(walk.box);
+    walk.packBits = std::min(side.packShift, __builtin_ctz(static_cast<unsigned>(walk.box[0])));
+    int below = 1;
+    for (const int axis : order)
+    {
+        walk.perIndex[axis] = SmallDivisor::of(below);
+        below *= walk.box[axis] >> (axis == 0 ? walk.packBits : 0);
+        walk.perRound[axis] = SmallDivisor::of(below);
+    }
+
+    const bool stepsItems = walk.stepAxis == 0;
+    walk.looksUpItems = isMapped || (stepsItems && walk.packBits < side.packShift);
+    walk.stepBytes = !stepsItems         ? step * side.strides[walk.stepAxis]
+                     : walk.looksUpItems ? 0
+                                         : side.itemOffset(step);
+    return walk;
+}
+
+//! Lays the tile out with its short axes first, and pads strides that would meet in one bank.
+void placeSlots(Tiling* tiling, int slotBytes)
+{
+    AxisList order = { 3, 2, 1, 0 };
+    std::sort(order.begin(), order.end(),
+              [&](int a, int b) { return tiling->extents[a] < tiling->extents[b]; });
+    int slots = 1;
+    for (const int axis : order)
+    {
+        slots += slots % 8 == 0 ? 1 : 0;
+        tiling->slotStrides[axis] = slots * slotBytes;
+        slots *= tiling->extents[axis];
+    }
+    tiling->sharedBytes = slots * slotBytes;
+}
+
+} // namespace
+
+Tiling tilingOf(const Move& move, const Comb& comb, Index wantedTiles)
+{
+    Index extents[c_moveAxes];
+    std::copy_n(move.extents, c_moveAxes, extents);
+    extents[comb.axis] = comb.count;
+    const Index size = extents[0] * extents[1] * extents[2] * extents[3] * comb.teeth;
+    const int slotBytes = sizeOf(move.from.type);
+    const Index budget =
+            std::clamp<Index>(size / wantedTiles, 2 * c_tileThreads,
+                              (Index{ tune("TILE_KB", 24) } << 10) / std::max(slotBytes, 4));
+
+    const AxisList writeOrder = axesByStride(extents, move.to);
+    const AxisList orders[2] = { move.isConstant() ? writeOrder : axesByStride(extents, move.from),
+                                 writeOrder };
+    Tiling tiling{};
+    growTile(tiling.extents, extents, orders, budget);
+    placeSlots(&tiling, move.isConstant() ? 0 : slotBytes);
+    tiling.read = walkOf(tiling.extents, move.from, orders[0], move.isMapped());
+    tiling.write = walkOf(tiling.extents, move.to, orders[1], move.isMapped());
+
+    Index tiles = comb.teeth;
+    for (int axis = 0; axis < c_moveAxes; ++axis)
+    {
+        const Index count = (extents[axis] + tiling.extents[axis] - 1) / tiling.extents[axis];
+        tiling.counts[axis] = static_cast<std::uint32_t>(count);
+        tiles *= count;
+    }
+    if (tiles > std::numeric_limits<std::int32_t>::max() / 8)
+    {
+        fail<std::length_error>("a transfer on a GPU is limited to 2^28 tiles, but ", size,
+                                " scalars need ", tiles);
+    }
+    tiling.tiles = static_cast<std::uint32_t>(tiles);
+    tiling.comb = comb;
+    return tiling;
+}
+
+} // namespace gmx::prim::detail

@@ -1,0 +1,87 @@
+/*! \internal \file
+ * \brief How a GPU block walks a tile of a move: in the source's order, then in the destination's.
+ */
+#ifndef MDPRIM_GPU_UTILS_PLANNER_TILING_H
+#define MDPRIM_GPU_UTILS_PLANNER_TILING_H
+
+#include <cstdint>
+
+#include "gromacs/gpu_utils/planner/move.h"
+
+namespace gmx::prim::detail
+{
+
+//! A multiple of 1, 2, 3, 4 and 6 warps, so that whole items of that many components fill a block.
+constexpr int c_tileThreads = 384;
+
+//! Evenly spaced ranges of one axis: `teeth` of `count` indices from `first`, `pitch` apart.
+struct Comb
+{
+    int axis = 0;
+    int teeth = 1;
+    Index first = 0;
+    Index count = 0;
+    Index pitch = 0;
+
+    //! Returns the comb that covers all of \p move.
+    static Comb whole(const Move& move) { return { 0, 1, 0, move.extents[0], 0 }; }
+};
+
+//! Divides numbers below 1024 by a constant up to 1024 with one multiplication.
+struct SmallDivisor
+{
+    std::uint32_t reciprocal = 1U << 20;
+
+    static SmallDivisor of(int divisor) { return { ((1U << 20) + divisor - 1) / divisor }; }
+    MDPRIM_HOST_DEVICE int divide(int number) const
+    {
+        return static_cast<int>(static_cast<std::uint32_t>(number) * reciprocal >> 20);
+    }
+};
+
+//! Spreads a block's threads over a box in one side's memory order, and steps it through the tile.
+struct Walk
+{
+    int box[c_moveAxes];
+    //! The threads from one index of an axis to the next, and from one round of it to the next.
+    SmallDivisor perIndex[c_moveAxes];
+    SmallDivisor perRound[c_moveAxes];
+    int threads;
+    //! The items of a pack are neighbours, so they take the lowest bits of a thread's number.
+    int packBits;
+    int stepAxis;
+    //! The bytes of one step, without those for axis 0 if `looksUpItems`.
+    Index stepBytes;
+    bool looksUpItems;
+
+    //! Returns the index along \p axis at which \p thread starts.
+    MDPRIM_HOST_DEVICE int start(int axis, int thread) const
+    {
+        const int bits = axis == 0 ? packBits : 0;
+        const int rest = thread >> packBits;
+        const int digit =
+                perIndex[axis].divide(rest) - perRound[axis].divide(rest) * (box[axis] >> bits);
+        return digit << bits | (thread & ((1 << bits) - 1));
+    }
+};
+
+struct Tiling
+{
+    int extents[c_moveAxes];
+    //! Where a tile's scalars wait in shared memory, in bytes.
+    int slotStrides[c_moveAxes];
+    int sharedBytes;
+    //! Tiles along each axis; for the comb's axis, in one tooth.
+    std::uint32_t counts[c_moveAxes];
+    std::uint32_t tiles;
+    Comb comb;
+    Walk read;
+    Walk write;
+};
+
+//! Cuts the part of \p move under \p comb into tiles, into \p wantedTiles at least if it is small.
+Tiling tilingOf(const Move& move, const Comb& comb, Index wantedTiles);
+
+} // namespace gmx::prim::detail
+
+#endif

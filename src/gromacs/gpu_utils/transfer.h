@@ -1,0 +1,187 @@
+/*! \libinternal \file
+ * \brief upload(), download() and copy(): transfers that change layout and precision.
+ *
+ * \inlibraryapi
+ * \ingroup module_gpu_utils
+ */
+#ifndef MDPRIM_GPU_UTILS_TRANSFER_H
+#define MDPRIM_GPU_UTILS_TRANSFER_H
+
+#include <cstddef>
+#include <initializer_list>
+#include <type_traits>
+#include <vector>
+
+#include "gromacs/gpu_utils/encoded_view.h"
+#include "gromacs/gpu_utils/index_map.h"
+#include "gromacs/gpu_utils/stream.h"
+#include "gromacs/gpu_utils/stream_backend.h"
+#include "gromacs/gpu_utils/transfer_options.h"
+#include "gromacs/gpu_utils/view.h"
+
+namespace gmx::prim
+{
+
+/*! \libinternal
+ * \brief One source, one destination and their options: a member of a batch.
+ *
+ * Each side is a View or an EncodedView. Element (i, j, k) goes to element (i, j, k), where the
+ * components of a vector count as a last axis, so both sides need the same extents.
+ */
+class Transfer
+{
+public:
+    //! Describes a transfer. It is checked when it is run.
+    template<template<typename> class From, typename S, template<typename> class To, typename D>
+    Transfer(const From<S>& from, const To<D>& to, const TransferOptions& options = {}) :
+        from_(detail::operandOf(from)), to_(detail::operandOf(to)), options_(options)
+    {
+        using Source = detail::InnermostScalar<S>;
+        using Destination = detail::InnermostScalar<D>;
+        static_assert(!std::is_const_v<D>, "A transfer's destination must be writable");
+        static_assert(std::is_same_v<Source, Destination>
+                              || (detail::c_isNumeric<Source> && detail::c_isNumeric<Destination>),
+                      "A transfer converts only integers, float, double and DoubleSingle; any "
+                      "other type must be the same on both sides");
+    }
+
+    //! Returns the source, for the planner.
+    const detail::Operand& from() const { return from_; }
+    //! Returns the destination, for the planner.
+    const detail::Operand& to() const { return to_; }
+    //! Returns the options.
+    const TransferOptions& options() const { return options_; }
+
+private:
+    detail::Operand from_;
+    detail::Operand to_;
+    TransferOptions options_;
+};
+
+/*! \libinternal
+ * \brief The argument that lists a batch: `{ { x, deviceX }, { v, deviceV, options } }` or a
+ * vector.
+ *
+ * A batch pays a transfer's latency once. Its members run in no order, so none may write what
+ * another reads or writes.
+ */
+class TransferBatch
+{
+public:
+    //! Refers to a braced list for the length of the call.
+    TransferBatch(std::initializer_list<Transfer> transfers) :
+        TransferBatch(transfers.begin(), transfers.size())
+    {}
+    //! Refers to a vector for the length of the call.
+    TransferBatch(const std::vector<Transfer>& transfers) :
+        TransferBatch(transfers.data(), transfers.size())
+    {}
+    TransferBatch(const TransferBatch&) = delete;
+    TransferBatch& operator=(const TransferBatch&) = delete;
+    ~TransferBatch() = default;
+
+    //! Returns the first transfer.
+    const Transfer* begin() const { return begin_; }
+    //! Returns the end of the transfers.
+    const Transfer* end() const { return end_; }
+
+private:
+    TransferBatch(const Transfer* first, std::size_t count) : begin_(first), end_(first + count) {}
+
+    const Transfer* begin_;
+    const Transfer* end_;
+};
+
+/*! \libinternal
+ * \brief An asynchronous transfer, which may use its host memory until wait() or its destruction.
+ */
+class [[nodiscard]] PendingTransfer
+{
+public:
+    //! Watches \p ticket on \p stream. The transfer calls make these.
+    PendingTransfer(const Stream& stream, detail::Ticket ticket) : stream_(stream), ticket_(ticket)
+    {}
+    //! Takes over the duty to wait.
+    PendingTransfer(PendingTransfer&& other) noexcept;
+    //! Waits for its own transfer, then takes over that of \p other.
+    PendingTransfer& operator=(PendingTransfer&& other) noexcept;
+    //! Waits. An error is left for the stream's next wait to throw.
+    ~PendingTransfer();
+
+    /*! \brief Returns once an upload's source may change, or a download's data is there.
+     *
+     * \throws std::range_error if a value did not fit an integer or fixed-point destination.
+     */
+    void wait();
+
+private:
+    void waitQuietly() noexcept;
+
+    Stream stream_;
+    detail::Ticket ticket_;
+};
+
+/*! \brief Moves host arrays to the stream's device, and returns once the sources may change.
+ *
+ * Misuse throws std::invalid_argument before anything is written: extents that differ, a
+ * destination that overlaps itself or a source, a map that does not fit, memory on the wrong
+ * device. A value that an integer or fixed-point destination cannot hold is stored as the nearest
+ * one that it can, or 0 for NaN, and throws std::range_error when the rest has been written.
+ */
+void upload(const Stream& stream, const TransferBatch& batch);
+//! Moves arrays from the stream's device to the host, and returns once they are there. See
+//! upload().
+void download(const Stream& stream, const TransferBatch& batch);
+/*! \brief Queues a transfer within the stream's device. See upload().
+ *
+ * On a GPU it does not wait, so std::range_error comes from the stream's next wait: synchronize(),
+ * upload() or download().
+ */
+void copy(const Stream& stream, const TransferBatch& batch);
+//! Starts an upload(). The sources must stay unchanged until the handle has waited.
+PendingTransfer uploadAsync(const Stream& stream, const TransferBatch& batch);
+//! Starts a download(). The data is there once the handle or the stream has waited.
+PendingTransfer downloadAsync(const Stream& stream, const TransferBatch& batch);
+
+//! Uploads one array.
+template<typename From, typename To>
+void upload(const Stream& stream, const From& from, const To& to,
+            const TransferOptions& options = {})
+{
+    upload(stream, { Transfer(from, to, options) });
+}
+
+//! Downloads one array.
+template<typename From, typename To>
+void download(const Stream& stream, const From& from, const To& to,
+              const TransferOptions& options = {})
+{
+    download(stream, { Transfer(from, to, options) });
+}
+
+//! Copies one array.
+template<typename From, typename To>
+void copy(const Stream& stream, const From& from, const To& to, const TransferOptions& options = {})
+{
+    copy(stream, { Transfer(from, to, options) });
+}
+
+//! Starts to upload one array.
+template<typename From, typename To>
+PendingTransfer uploadAsync(const Stream& stream, const From& from, const To& to,
+                            const TransferOptions& options = {})
+{
+    return uploadAsync(stream, { Transfer(from, to, options) });
+}
+
+//! Starts to download one array.
+template<typename From, typename To>
+PendingTransfer downloadAsync(const Stream& stream, const From& from, const To& to,
+                              const TransferOptions& options = {})
+{
+    return downloadAsync(stream, { Transfer(from, to, options) });
+}
+
+} // namespace gmx::prim
+
+#endif

@@ -1,0 +1,173 @@
+/*! \libinternal \file
+ * \brief What a transfer does besides changing layout and precision.
+ *
+ * \inlibraryapi
+ * \ingroup module_gpu_utils
+ */
+#ifndef MDPRIM_GPU_UTILS_TRANSFER_OPTIONS_H
+#define MDPRIM_GPU_UTILS_TRANSFER_OPTIONS_H
+
+#include <array>
+#include <initializer_list>
+#include <optional>
+
+#include "gromacs/gpu_utils/encoded_view.h"
+#include "gromacs/gpu_utils/index_map.h"
+
+namespace gmx::prim
+{
+namespace detail
+{
+
+//! The most components that can each have a value of their own.
+constexpr int c_maxComponentValues = 4;
+
+[[noreturn]] void failComponentValues(std::size_t count);
+
+} // namespace detail
+
+//! \libinternal \brief One value for all components, or one for each of up to four.
+class ComponentValues
+{
+public:
+    //! Gives every component \p value.
+    ComponentValues(double value) : values_{ value }, count_(1) {}
+
+    //! Gives each component its value.
+    ComponentValues(std::initializer_list<double> values) : count_(static_cast<int>(values.size()))
+    {
+        if (count_ < 1 || count_ > detail::c_maxComponentValues)
+        {
+            detail::failComponentValues(values.size());
+        }
+        for (int c = 0; c < count_; ++c)
+        {
+            values_[c] = values.begin()[c];
+        }
+    }
+
+    //! Takes the values from any engine's vector.
+    template<typename Vector, typename Traits = ElementTraits<Vector>,
+             typename = std::enable_if_t<Traits::c_isVector>>
+    ComponentValues(const Vector& vector) : count_(Traits::c_components)
+    {
+        static_assert(Traits::c_components <= detail::c_maxComponentValues,
+                      "At most four components can each have a value");
+        std::array<typename Traits::Component, Traits::c_components> components;
+        __builtin_memcpy(&components, &vector, sizeof(vector));
+        for (int c = 0; c < count_; ++c)
+        {
+            values_[c] = static_cast<double>(components[c]);
+        }
+    }
+
+    //! Returns how many values were given.
+    int count() const { return count_; }
+    //! Returns the value of \p component, which must have one.
+    double operator[](Index component) const { return values_[count_ == 1 ? 0 : component]; }
+
+private:
+    std::array<double, detail::c_maxComponentValues> values_{};
+    int count_;
+};
+
+namespace detail
+{
+
+struct TransferSettings
+{
+    const IndexMap* gather = nullptr;
+    const IndexMap* scatter = nullptr;
+    std::optional<ComponentValues> origin;
+    std::optional<double> factor;
+    bool adds = false;
+    std::optional<ComponentValues> fill;
+    std::optional<double> laneConstant;
+    std::optional<Operand> laneSource;
+};
+
+} // namespace detail
+
+/*! \libinternal
+ * \brief Options for upload(), download() and copy(), in any combination.
+ *
+ * Each element becomes `(source - origin) * factor`, computed in double and then converted. With
+ * neither, it has the bits of a C++ cast. Components lie along the last axis.
+ */
+class TransferOptions
+{
+public:
+    //! Takes item i of the destination from item `map[i]` of the source.
+    TransferOptions& gather(const IndexMap& map)
+    {
+        settings_.gather = &map;
+        return *this;
+    }
+    //! Sends item i of the source to item `map[i]` of the destination, or nowhere for a hole.
+    TransferOptions& scatter(const IndexMap& map)
+    {
+        settings_.scatter = &map;
+        return *this;
+    }
+    //! A temporary map would not outlive the transfer.
+    TransferOptions& gather(const IndexMap&&) = delete;
+    //! A temporary map would not outlive the transfer.
+    TransferOptions& scatter(const IndexMap&&) = delete;
+
+    //! Subtracts \p origin before narrowing.
+    TransferOptions& subtract(const ComponentValues& origin)
+    {
+        settings_.origin = origin;
+        return *this;
+    }
+    //! Multiplies by \p factor.
+    TransferOptions& times(double factor)
+    {
+        settings_.factor = factor;
+        return *this;
+    }
+    //! Adds to the destination. A sum of floating-point values is made in double.
+    TransferOptions& add()
+    {
+        settings_.adds = true;
+        return *this;
+    }
+
+    /*! \brief Sets a gather's holes and the destination's padding, which are otherwise kept.
+     *
+     * Given a value per component, a lane of padded rows that has no value is still kept.
+     */
+    TransferOptions& fill(const ComponentValues& values)
+    {
+        settings_.fill = values;
+        return *this;
+    }
+
+    //! Sets the lane after each item's xyz to \p value. It is a fourth component or padding.
+    TransferOptions& fourthLane(double value)
+    {
+        settings_.laneConstant = value;
+        settings_.laneSource.reset();
+        return *this;
+    }
+    //! Sets that lane from one value per item, which lives with the source and shares its map.
+    template<typename T>
+    TransferOptions& fourthLane(const View<T>& values)
+    {
+        static_assert(detail::c_isNumeric<std::remove_const_t<T>>,
+                      "The fourth lane takes one number per item");
+        settings_.laneSource = detail::operandOf(values);
+        settings_.laneConstant.reset();
+        return *this;
+    }
+
+    //! Returns what was chosen, for the planner.
+    const detail::TransferSettings& settings() const { return settings_; }
+
+private:
+    detail::TransferSettings settings_;
+};
+
+} // namespace gmx::prim
+
+#endif

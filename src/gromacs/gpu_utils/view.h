@@ -1,0 +1,217 @@
+/*! \libinternal \file
+ * \brief Views: a pointer, a layout and a device, over memory that someone else owns.
+ *
+ * \inlibraryapi
+ * \ingroup module_gpu_utils
+ */
+#ifndef MDPRIM_GPU_UTILS_VIEW_H
+#define MDPRIM_GPU_UTILS_VIEW_H
+
+#include <cstddef>
+#include <iterator>
+#include <type_traits>
+
+#include "gromacs/gpu_utils/device.h"
+#include "gromacs/gpu_utils/layout.h"
+#include "gromacs/math/element_traits.h"
+
+namespace gmx::prim
+{
+namespace detail
+{
+
+//! Throws unless \p data can hold the elements of \p layout.
+void checkViewPointer(const void* data, const Layout& layout, std::size_t size,
+                      std::size_t alignment);
+//! Throws for a table of rows in which \p row does not follow the one before it.
+[[noreturn]] void failScatteredRows(Index row, Index components);
+
+//! Whether a temporary \p Range only points at its elements, as a span does.
+template<typename Range>
+inline constexpr bool c_isBorrowedRange =
+        std::conjunction_v<std::is_trivially_destructible<Range>,
+                           std::is_same<decltype(std::data(std::declval<Plain<Range>&>())),
+                                        decltype(std::data(std::declval<const Range&>()))>>;
+
+} // namespace detail
+
+/*! \libinternal
+ * \brief Elements of type \p T on a device, arranged by a Layout.
+ *
+ * A view owns nothing and is cheap to copy. Kernels take it by value and index it. \p T is a
+ * scalar, a complex number, any engine's vector class or any other trivially copyable type.
+ */
+template<typename T>
+class View
+{
+public:
+    //! The type of an element, without const.
+    using value_type = std::remove_const_t<T>;
+
+    //! Creates an empty view of host memory.
+    View() = default;
+
+    //! Views the memory of \p device in which \p data is element (0, 0, 0). Null is valid if empty.
+    View(T* data, const Layout& layout, Device device = Device::cpu()) :
+        data_(data), layout_(layout), device_(device)
+    {
+        detail::checkViewPointer(data, layout, sizeof(T), alignof(T));
+    }
+
+    //! Converts a writable view to a read-only one.
+    template<typename U, typename = std::enable_if_t<std::is_same_v<const U, T>>>
+    MDPRIM_HOST_DEVICE View(const View<U>& other) :
+        data_(other.data()), layout_(other.layout()), device_(other.device())
+    {}
+
+    //! Returns the address of element (0, 0, 0).
+    MDPRIM_HOST_DEVICE T* data() const { return data_; }
+    //! Returns how the elements are arranged.
+    MDPRIM_HOST_DEVICE const Layout& layout() const { return layout_; }
+    //! Returns where the memory lives.
+    MDPRIM_HOST_DEVICE Device device() const { return device_; }
+    //! Returns the number of elements along \p axis.
+    MDPRIM_HOST_DEVICE Index extent(int axis) const { return layout_.extent(axis); }
+    //! Returns the number of elements.
+    MDPRIM_HOST_DEVICE Index size() const { return layout_.size(); }
+
+    //! Returns an element, to code that runs on the view's device. Unchecked.
+    MDPRIM_HOST_DEVICE T& operator()(Index i, Index j = 0, Index k = 0) const
+    {
+        return data_[layout_.offset(i, j, k)];
+    }
+
+    //! Returns \p count items from \p first.
+    View slice(Index first, Index count) const { return slice(0, first, count); }
+    //! Returns \p count indices of \p axis from \p first.
+    View slice(int axis, Index first, Index count) const
+    {
+        return startingAt(axis, first, layout_.slice(axis, first, count));
+    }
+    //! Returns this view with \p axis running backwards.
+    View reversed(int axis = 0) const
+    {
+        const Layout layout = layout_.reversed(axis);
+        return startingAt(axis, extent(axis) - 1, layout);
+    }
+    //! Returns this view with two axes exchanged.
+    View transposed(int axis = 0, int otherAxis = 1) const
+    {
+        return { data_, layout_.transposed(axis, otherAxis), device_ };
+    }
+    //! Returns this view with its padding counted as elements.
+    View withPadding() const { return { data_, layout_.withPadding(), device_ }; }
+
+    //! Returns a view of vectors as their components, on a new last axis; any other as it is.
+    auto scalars() const
+    {
+        using Traits = ElementTraits<T>;
+        if constexpr (Traits::c_isVector)
+        {
+            using Scalar = detail::LikeConst<T, typename Traits::Component>;
+            return View<Scalar>(reinterpret_cast<Scalar*>(data_),
+                                layout_.unfolded(Traits::c_components), device_);
+        }
+        else
+        {
+            return *this;
+        }
+    }
+    //! Returns \p count components of each item from \p first, such as the xyz of xyzq.
+    auto components(Index first, Index count) const
+    {
+        const auto all = scalars();
+        return all.slice(all.layout().withoutLastAxis().rank(), first, count);
+    }
+    //! Returns one component of each item, in a view without the components' axis.
+    auto component(Index index) const
+    {
+        const auto one = components(index, 1);
+        return decltype(scalars())(one.data(), one.layout().withoutLastAxis(), device_);
+    }
+
+private:
+    View startingAt(int axis, Index index, const Layout& layout) const
+    {
+        if (data_ == nullptr || index < 0 || layout.withPadding().size() == 0)
+        {
+            return { data_, layout, device_ };
+        }
+        return { data_ + (axis == 0 ? layout_.offset(index) : index * layout_.stride(axis)), layout,
+                 device_ };
+    }
+
+    T* data_ = nullptr;
+    Layout layout_;
+    Device device_ = Device::cpu();
+};
+
+//! Views \p count consecutive elements: scalars, vectors or the rows of a `double(*)[3]`.
+template<typename T>
+View<T> viewOf(T* data, Index count, Device device = Device::cpu())
+{
+    return { data, Layout::flat(count), device };
+}
+
+//! Views elements that are arranged by \p layout.
+template<typename T>
+View<T> viewOf(T* data, const Layout& layout, Device device = Device::cpu())
+{
+    return { data, layout, device };
+}
+
+/*! \brief Views a contiguous host container or span, or a C array.
+ *
+ * A temporary that owns its elements is refused at compile time, as the view would outlive it.
+ */
+template<typename Range, typename = std::enable_if_t<std::is_lvalue_reference_v<Range>
+                                                     || detail::c_isBorrowedRange<Range>>>
+auto viewOf(Range&& range) -> View<std::remove_pointer_t<decltype(std::data(range))>>
+{
+    return viewOf(std::data(range), static_cast<Index>(std::size(range)));
+}
+
+//! Returns \p view, which would otherwise be mistaken for a contiguous span.
+template<typename T>
+View<T> viewOf(View<T> view)
+{
+    return view;
+}
+
+/*! \brief Views a host table of row pointers, such as LAMMPS's `double** x`.
+ *
+ * With no items, \p rows is not read.
+ *
+ * \throws std::invalid_argument unless each row follows the one before it.
+ */
+template<typename T>
+View<T> viewOf(T* const* rows, Index items, Index components)
+{
+    const Layout layout = Layout::rows(items, components);
+    const View<T> view(items > 0 && rows != nullptr ? rows[0] : nullptr, layout);
+    const Index checked = components > 0 ? items : 0;
+    for (Index row = 1; row < checked; ++row)
+    {
+        if (rows[row] != view.data() + row * components)
+        {
+            detail::failScatteredRows(row, components);
+        }
+    }
+    return view;
+}
+
+/*! \brief Views \p count elements with BLAS's addressing.
+ *
+ * \p data is the lowest address, so with a negative \p increment element 0 lies at the far end.
+ */
+template<typename T>
+View<T> strided(T* data, Index count, Index increment, Device device = Device::cpu())
+{
+    const Layout layout = Layout::strided({ count }, { increment });
+    const bool startsAtFarEnd = increment < 0 && count > 0 && data != nullptr;
+    return { startsAtFarEnd ? data - (count - 1) * increment : data, layout, device };
+}
+
+} // namespace gmx::prim
+
+#endif
