@@ -1,0 +1,57 @@
+/*! \internal \file
+ * \brief Lets threads contribute to the same exact sums.
+ */
+#ifndef MDPRIM_REDUCTION_CPU_TEAM_SUM_H
+#define MDPRIM_REDUCTION_CPU_TEAM_SUM_H
+
+#include <cstdint>
+#include <mutex>
+
+#include "gromacs/math/exact_sum_words.h"
+#include "gromacs/reduction/cpu/ranges.h"
+#include "gromacs/reduction/quantities.h"
+
+namespace gmx::prim::detail
+{
+
+//! Sums of one range that start at zero: up to 32 of doubles, or 16 of their products.
+class SumArray
+{
+public:
+    template<typename Range>
+    SumArray(Range /*range*/, int count) : SumArray(Range::c_words, Range::c_lowestExponent, count)
+    {}
+    SumArray(const SumArray&) = delete;
+    SumArray& operator=(const SumArray&) = delete;
+    ~SumArray() = default;
+
+    SumRef operator[](int index)
+    {
+        return { words_ + index * wordCount_, wordCount_, lowestExponent_ };
+    }
+    Total total(int index) const
+    {
+        return totalOf(words_ + index * wordCount_, wordCount_, lowestExponent_);
+    }
+
+    /*! \brief Calls `add(sums)` with sums whose terms end up in these.
+     *
+     * The thread that made the array may call it, or those of a parallel region that it then opens.
+     */
+    void contribute(Callback<SumArray&> add);
+
+    //! Calls `add(sums, part, parts)` on each thread or on this one, in the default float mode.
+    void addOnThreads(bool isWorthThreads, Callback<SumArray&, int, int> add);
+
+private:
+    SumArray(int wordCount, int lowestExponent, int count);
+
+    int wordCount_, lowestExponent_, count_;
+    int parallelLevel_;
+    std::mutex mutex_;
+    std::int64_t words_[c_maxQuantities * RangeOf<double>::c_words];
+};
+
+} // namespace gmx::prim::detail
+
+#endif

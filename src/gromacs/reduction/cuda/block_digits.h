@@ -1,0 +1,179 @@
+/*! \internal \file
+ * \brief A block's long sums, in shared memory.
+ *
+ * Shared memory adds only 32-bit integers natively, so a digit's overflow is carried at once. Each
+ * digit has a column for every lane, or for every few, so that a warp's additions do not collide.
+ */
+#ifndef MDPRIM_REDUCTION_CUDA_BLOCK_DIGITS_H
+#define MDPRIM_REDUCTION_CUDA_BLOCK_DIGITS_H
+
+#include <cstdint>
+
+#include "gromacs/reduction/cuda/running_sums.h"
+#include "gromacs/reduction/cuda/team.h"
+
+namespace gmx::prim::detail
+{
+
+//! One thread's column of the digits: the Backing of its RunningSums.
+template<typename Range, int Columns>
+struct DigitColumn
+{
+    unsigned address; //!< In the shared window.
+
+    __device__ void add(int quantity, double value) const { addValue(of(quantity), value); }
+    __device__ void addProduct(int quantity, double a, double b) const
+    {
+        addExactProduct(of(quantity), a, b);
+    }
+
+private:
+    __device__ unsigned of(int quantity) const
+    {
+        return address + quantity * Range::c_words * Columns * sizeof(int);
+    }
+
+    static __device__ __forceinline__ void addTerm(unsigned column, Term term)
+    {
+        int* cell = static_cast<int*>(__cvta_shared_to_generic(column));
+        if (term.specialWord != 0)
+        {
+            atomicOr(cell + term.specialWord * Columns, 1);
+        }
+        else if (term.mantissa != 0)
+        {
+            const PlacedTerm placed = place(term, Range::c_lowestExponent);
+            cell += placed.word * Columns;
+            for (Carry left = placed.value;; cell += Columns)
+            {
+                const std::int64_t sum = std::int64_t{ atomicAdd(cell, left.low) } + left.low;
+                const std::int64_t rest = left.high + splitCarry(sum).high;
+                if (rest == 0)
+                {
+                    break;
+                }
+                left = splitCarry(rest);
+            }
+        }
+    }
+
+    static __device__ __noinline__ void addValue(unsigned column, double value)
+    {
+        addTerm(column, termOf(value));
+    }
+
+    static __device__ __noinline__ void addExactProduct(unsigned column, double a, double b)
+    {
+        forEachTermOfProduct(termOf(a), termOf(b), AddTo{ column });
+    }
+
+    struct AddTo
+    {
+        unsigned column;
+
+        MDPRIM_HOST_DEVICE void operator()([[maybe_unused]] Term term) const
+        {
+#ifdef __CUDA_ARCH__
+            addTerm(column, term);
+#endif
+        }
+    };
+};
+
+//! Returns how many columns fit beside the 64-bit words, in a share of memory that spares L1.
+constexpr int columnsFor(int words)
+{
+    int columns = 32;
+    while (columns > 1 && words * (4 * columns + 8) > 26 * 1024)
+    {
+        columns /= 2;
+    }
+    return columns;
+}
+
+//! \p Count sums over \p Range. The block's threads call each method together.
+template<typename Range, int Count>
+class BlockDigits
+{
+    static constexpr int c_columns = columnsFor(Count * Range::c_words);
+
+public:
+    static constexpr int c_words = Count * Range::c_words;
+    using ThreadSums = RunningSums<Range, Count, DigitColumn<Range, c_columns>>;
+
+    //! Sets the sums to zero, and returns this thread's way of adding to them.
+    __device__ ThreadSums begin(Team block)
+    {
+        for (unsigned i = block.rank; i < sizeof(cells_) / sizeof(Group); i += block.size)
+        {
+            (&cells_[0][0])[i] = {};
+        }
+        __syncthreads();
+        const auto first = static_cast<unsigned>(__cvta_generic_to_shared(cells_));
+        return ThreadSums({ first + block.rank % c_columns * static_cast<unsigned>(sizeof(int)) });
+    }
+
+    //! Ends the additions, and has some thread call `take(word, value)` for each of the c_words.
+    template<typename Take>
+    __device__ __forceinline__ void collect(Team block, ThreadSums& sums, Take take)
+    {
+        sums.drain();
+        __syncthreads();
+        for (unsigned word = block.rank; word < c_words; word += block.size)
+        {
+            std::int64_t value = 0;
+#pragma unroll
+            for (unsigned i = 0; i < c_groups; ++i)
+            {
+                // Neighbours start at different groups, and so in different banks.
+                const Group group = cells_[word][(i + word * c_groups / 8) % c_groups];
+#pragma unroll
+                for (const int cell : group.cells)
+                {
+                    value += cell;
+                }
+            }
+            take(word, value);
+        }
+    }
+
+    //! Stores one word of the whole sums, for total() to read after a barrier.
+    __device__ void setWord(unsigned word, std::int64_t value) { words_[word] = value; }
+
+    __device__ SumRef sum(int quantity)
+    {
+        return { words_ + quantity * Range::c_words, Range::c_words, Range::c_lowestExponent };
+    }
+
+    //! Reads one sum, with the lanes of a whole warp finding its ends.
+    __device__ Total totalInWarp(int quantity) const
+    {
+        const std::int64_t* const words = words_ + quantity * Range::c_words;
+        int first = Range::c_words;
+        int last = 0;
+#pragma unroll
+        for (int base = c_firstDigitWord; base < Range::c_words; base += c_warpLanes)
+        {
+            const int word = base + static_cast<int>(threadIdx.x % c_warpLanes);
+            const unsigned used =
+                    __ballot_sync(c_allLanes, word < Range::c_words && words[word] != 0);
+            first = used != 0 ? min(first, base + __ffs(used) - 1) : first;
+            last = used != 0 ? base + 31 - __clz(used) : last;
+        }
+        return { words, Range::c_lowestExponent, first, last };
+    }
+
+private:
+    static constexpr unsigned c_groups = c_columns > 4 ? c_columns / 4 : 1;
+    struct alignas(c_columns / c_groups * sizeof(int)) Group
+    {
+        int cells[c_columns / c_groups];
+    };
+
+    Group cells_[c_words][c_groups];
+    std::int64_t words_[c_words];
+};
+
+} // namespace gmx::prim::detail
+
+#endif

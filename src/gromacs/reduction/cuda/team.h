@@ -1,0 +1,80 @@
+/*! \internal \file
+ * \brief The threads that share a piece of work, and how their blocks hand over to the last one.
+ */
+#ifndef MDPRIM_REDUCTION_CUDA_TEAM_H
+#define MDPRIM_REDUCTION_CUDA_TEAM_H
+
+#include <cstring>
+
+namespace gmx::prim::detail
+{
+
+constexpr unsigned c_warpLanes = 32;
+constexpr unsigned c_allLanes = 0xffffffffU;
+//! The block size of the reduction kernels.
+constexpr unsigned c_blockThreads = 256;
+
+//! Whole warps, and this thread's place among them.
+struct Team
+{
+    unsigned rank, size;
+};
+
+//! Returns the threads of the grid's x axis.
+__device__ inline Team gridTeam()
+{
+    return { blockIdx.x * blockDim.x + threadIdx.x, gridDim.x * blockDim.x };
+}
+
+//! Returns the threads of this block, whatever its shape.
+__device__ inline Team blockTeam()
+{
+    return { (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x,
+             blockDim.x * blockDim.y * blockDim.z };
+}
+
+/*! \brief Waits for the stream's earlier work. A kernel of GpuCall::launch() calls it before it
+ * touches global memory.
+ */
+__device__ inline void awaitEarlierWork()
+{
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+    asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+//! Returns, to the whole block, whether it arrived last of \p blocks, and so sees what they wrote.
+__device__ inline bool arrivesLast(unsigned* ticket, unsigned blocks)
+{
+    __syncthreads();
+    unsigned earlier = 0;
+    if (threadIdx.x == 0)
+    {
+        // The last arrival wraps the ticket to zero for the next launch.
+        asm volatile("atom.acq_rel.gpu.inc.u32 %0, [%1], %2;"
+                     : "=r"(earlier)
+                     : "l"(ticket), "r"(blocks - 1)
+                     : "memory");
+    }
+    return __syncthreads_or(threadIdx.x == 0 && earlier == blocks - 1) != 0;
+}
+
+//! Returns the \p value of \p lane, of any trivially copyable type.
+template<typename T>
+__device__ __forceinline__ T valueOfLane(T value, unsigned lane)
+{
+    unsigned words[(sizeof(T) + 3) / 4] = {};
+    memcpy(words, &value, sizeof(T));
+#pragma unroll
+    for (unsigned& word : words)
+    {
+        word = __shfl_sync(c_allLanes, word, static_cast<int>(lane));
+    }
+    memcpy(static_cast<void*>(&value), words, sizeof(T));
+    return value;
+}
+
+} // namespace gmx::prim::detail
+
+#endif

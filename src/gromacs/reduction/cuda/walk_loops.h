@@ -1,0 +1,254 @@
+/*! \internal \file
+ * \brief Carries a Walk out in a kernel.
+ *
+ * Each loop issues several loads before it uses the first, which is what keeps the memory busy.
+ */
+#ifndef MDPRIM_REDUCTION_CUDA_WALK_LOOPS_H
+#define MDPRIM_REDUCTION_CUDA_WALK_LOOPS_H
+
+#include <cstdint>
+#include <type_traits>
+
+#include "gromacs/reduction/cuda/team.h"
+#include "gromacs/reduction/walk.h"
+
+namespace gmx::prim::detail
+{
+
+//! Where one element of each operand lies.
+struct Offsets
+{
+    Index x, y;
+};
+
+//! Calls `use(load(at), at)` for this thread's share of \p count elements, which \p locate places.
+template<int Unroll, typename Locate, typename Load, typename Use>
+__device__ __forceinline__ void walkRange(Index count, Team team, Locate locate, Load load, Use use)
+{
+    for (Index first = team.rank; first < count; first += Index{ Unroll } * team.size)
+    {
+        Offsets at[Unroll];
+        decltype(load(at[0])) values[Unroll];
+#pragma unroll
+        for (int u = 0; u < Unroll; ++u)
+        {
+            if (u == 0 || u * team.size < count - first)
+            {
+                at[u] = locate(first + u * team.size);
+                values[u] = load(at[u]);
+            }
+        }
+#pragma unroll
+        for (int u = 0; u < Unroll; ++u)
+        {
+            if (u == 0 || u * team.size < count - first)
+            {
+                use(values[u], at[u]);
+            }
+        }
+    }
+}
+
+//! Shares the runs among the team's warps, and calls `visit(start, teamOfThatRun)`.
+template<typename Visit>
+__device__ __forceinline__ void forEachRun(const WalkRuns& runs, Team team, Visit visit)
+{
+    unsigned run = 0;
+    unsigned groups = 1;
+    if (runs.count > 1)
+    {
+        const unsigned warps = team.size / c_warpLanes;
+        const unsigned warp = team.rank / c_warpLanes;
+        groups = runs.count < warps ? static_cast<unsigned>(runs.count) : warps;
+        run = warp % groups;
+        team = { warp / groups * c_warpLanes + team.rank % c_warpLanes,
+                 (warps - run + groups - 1) / groups * c_warpLanes };
+    }
+    for (Index r = run; r < runs.count; r += groups)
+    {
+        visit(Offsets{ runs.operands[0].first + r * runs.operands[0].pitch,
+                       runs.operands[1].first + r * runs.operands[1].pitch },
+              team);
+    }
+}
+
+//! An index into a box, which moves on without dividing.
+struct BoxIndex
+{
+    Index i;
+    Index j, k;
+
+    __device__ BoxIndex(const WalkBox& box, unsigned flat)
+    {
+        const auto divide = [&flat](Index extent)
+        {
+            const unsigned divisor = extent > flat ? flat + 1 : static_cast<unsigned>(extent);
+            const unsigned remainder = flat % divisor;
+            flat /= divisor;
+            return remainder;
+        };
+        k = divide(box.extents[2]);
+        j = divide(box.extents[1]);
+        i = flat;
+    }
+
+    __device__ void advance(const WalkBox& box, const BoxIndex& step)
+    {
+        i += step.i;
+        j += step.j;
+        k += step.k;
+        if (k >= box.extents[2])
+        {
+            k -= box.extents[2];
+            ++j;
+        }
+        if (j >= box.extents[1])
+        {
+            j -= box.extents[1];
+            ++i;
+        }
+    }
+};
+
+template<int Unroll, typename Load, typename Use>
+__device__ __forceinline__ void walkBox(const WalkBox& box, Team team, Load load, Use use)
+{
+    if (team.rank >= box.size())
+    {
+        return;
+    }
+    BoxIndex index(box, team.rank);
+    const BoxIndex step(box, team.size);
+    const auto next = [&](Index /*flat*/)
+    {
+        const Index i = index.i + (index.i >= box.gapFirst ? box.gapLength : 0);
+        const Offsets at = { box.operands[0].offset(i, index.j, index.k),
+                             box.operands[1].offset(i, index.j, index.k) };
+        index.advance(box, step);
+        return at;
+    };
+    walkRange<Unroll>(box.size(), team, next, load, use);
+}
+
+//! Calls `use(load(at), at)` with the Offsets of each element in this thread's share of \p walk.
+template<int Unroll, typename Load, typename Use>
+__device__ __forceinline__ void walkOffsets(const Walk& walk, Team team, Load load, Use use)
+{
+    const WalkRuns& runs = walk.runs;
+    forEachRun(runs, team,
+               [&](Offsets start, Team runTeam)
+               {
+                   const auto locate = [&](Index n) -> Offsets
+                   {
+                       return { start.x + n * runs.operands[0].increment,
+                                start.y + n * runs.operands[1].increment };
+                   };
+                   walkRange<Unroll>(runs.length, runTeam, locate, load, use);
+               });
+    walkBox<Unroll>(walk.box, team, load, use);
+}
+
+//! The widest access.
+constexpr int c_packetBytes = 16;
+
+//! Loads \p N elements of each operand, applies an operation and stores those that are not const.
+template<int N, int Alignment, typename X, typename Y, typename Operation>
+struct PacketAccess
+{
+    template<typename T>
+    struct alignas(Alignment) Packet
+    {
+        std::remove_const_t<T> elements[N];
+    };
+    struct Values
+    {
+        Packet<X> x;
+        Packet<Y> y;
+    };
+
+    X* x;
+    Y* y;
+    Operation& operation;
+
+    __device__ __forceinline__ Values operator()(Offsets at) const
+    {
+        return { *reinterpret_cast<const Packet<X>*>(x + at.x),
+                 *reinterpret_cast<const Packet<Y>*>(y + at.y) };
+    }
+
+    __device__ __forceinline__ void operator()(Values& values, Offsets at) const
+    {
+#pragma unroll
+        for (int n = 0; n < N; ++n)
+        {
+            operation(values.x.elements[n], values.y.elements[n], at.x + n);
+        }
+        if constexpr (!std::is_const_v<X>)
+        {
+            *reinterpret_cast<Packet<X>*>(x + at.x) = values.x;
+        }
+        if constexpr (!std::is_const_v<Y>)
+        {
+            *reinterpret_cast<Packet<Y>*>(y + at.y) = values.y;
+        }
+    }
+};
+
+/*! \brief Calls `operation(xValue, yValue, xOffset)` for this thread's share of \p walk.
+ *
+ * The values are references to copies; those of an operand that is not const are stored back.
+ * Contiguous runs move 16 bytes at a time, \p Unroll loads ahead, if both are aligned alike.
+ */
+template<int Unroll = 4, typename X, typename Y, typename Operation>
+__device__ __forceinline__ void walkElements(const Walk& walk, Team team, X* x, Y* y,
+                                             Operation operation)
+{
+    static_assert(sizeof(X) == sizeof(Y) && c_packetBytes % sizeof(X) == 0);
+    constexpr int c_width = c_packetBytes / sizeof(X);
+    constexpr int c_singleUnroll = c_width > 2 ? 2 * Unroll : Unroll;
+    constexpr unsigned c_lineBytes = 128;
+    const PacketAccess<c_width, c_packetBytes, X, Y, Operation> packets = { x, y, operation };
+    const PacketAccess<1, alignof(X), X, Y, Operation> singles = { x, y, operation };
+    const WalkRuns& runs = walk.runs;
+    const Offsets step = { runs.operands[0].increment, runs.operands[1].increment };
+    const auto visit = [&](Offsets start, Team runTeam)
+    {
+        const auto xAddress = static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(x + start.x));
+        const auto yAddress = static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(y + start.y));
+        const Index head = (0U - xAddress) % c_lineBytes / sizeof(X);
+        Index body = 0;
+        if (step.x == 1 && step.y == 1 && xAddress % sizeof(X) == 0
+            && (xAddress - yAddress) % c_packetBytes == 0 && runs.length > head)
+        {
+            body = (runs.length - head) & -Index{ c_width };
+        }
+        const auto locatePacket = [&](Index n) -> Offsets
+        { return { start.x + head + n * c_width, start.y + head + n * c_width }; };
+        const auto locateSingle = [&](Index n) -> Offsets
+        {
+            n += n >= head ? body : 0;
+            return { start.x + n * step.x, start.y + n * step.y };
+        };
+        walkRange<Unroll>(body / c_width, runTeam, locatePacket, packets, packets);
+        // The ends go to the last threads, which have the fewest packets.
+        const Team endsTeam = { body > 0 ? runTeam.size - 1 - runTeam.rank : runTeam.rank,
+                                runTeam.size };
+        walkRange<c_singleUnroll>(runs.length - body, endsTeam, locateSingle, singles, singles);
+    };
+    forEachRun(runs, team, visit);
+    walkBox<Unroll>(walk.box, team, singles, singles);
+}
+
+//! Calls `operation(xValue, xOffset)`, for a walk that was planned for one operand.
+template<int Unroll = 4, typename X, typename Operation>
+__device__ __forceinline__ void walkElements(const Walk& walk, Team team, X* x, Operation operation)
+{
+    // The second operand is never used, so its loads and its index arithmetic are compiled away.
+    walkElements<Unroll>(walk, team, x, static_cast<const X*>(x),
+                         [&](auto& value, const auto& /*same*/, Index offset)
+                         { operation(value, offset); });
+}
+
+} // namespace gmx::prim::detail
+
+#endif

@@ -1,0 +1,69 @@
+#include "gromacs/reduction/segments.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "gromacs/gpu_utils/device_array.h"
+#include "gromacs/gpu_utils/for_each.h"
+#include "gromacs/gpu_utils/message.h"
+#include "gromacs/gpu_utils/transfer.h"
+
+namespace gmx::prim
+{
+
+Segments Segments::uniform(Index count, Index length)
+{
+    detail::requireCount(count);
+    detail::requireCount(length);
+    Segments segments;
+    segments.table_ = { count, length, length, nullptr };
+    return segments;
+}
+
+Segments Segments::fromList(const Stream& stream, const std::vector<Index>& offsets)
+{
+    if (offsets.empty())
+    {
+        return {};
+    }
+    Index longest = 0;
+    for (std::size_t i = 0; i < offsets.size(); ++i)
+    {
+        const Index least = i > 0 ? offsets[i - 1] : 0;
+        if (offsets[i] < least)
+        {
+            detail::fail("segment offset ", i, " must be at least ", least, ", but it is ",
+                         offsets[i]);
+        }
+        longest = std::max(longest, i > 0 ? offsets[i] - least : 0);
+    }
+    const Index count = static_cast<Index>(offsets.size()) - 1;
+    const auto array = std::make_shared<DeviceArray<Index>>(stream, count + 1);
+    upload(stream, viewOf(offsets), array->view());
+    Segments segments;
+    segments.table_ = { count, longest,
+                        (offsets.back() - offsets.front()) / std::max<Index>(count, 1),
+                        array->data() };
+    segments.offsets_ = array;
+    return segments;
+}
+
+void Segments::requireHostList(const Layout& layout, Device device)
+{
+    detail::requireDevice("segment offsets", device, Device::cpu());
+    if (layout.rank() != 1)
+    {
+        detail::fail("segment offsets must have one axis, but their view is ", layout);
+    }
+}
+
+detail::SegmentTable Segments::tableOn(Device device) const
+{
+    if (offsets_ != nullptr)
+    {
+        detail::requireDevice("segments", offsets_->device(), device);
+    }
+    return table_;
+}
+
+} // namespace gmx::prim

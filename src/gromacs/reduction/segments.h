@@ -1,0 +1,93 @@
+/*! \libinternal \file
+ * \brief The groups of indices for which a segmented reduction gives one result each.
+ *
+ * \inlibraryapi
+ * \ingroup module_reduction
+ */
+#ifndef MDPRIM_REDUCTION_SEGMENTS_H
+#define MDPRIM_REDUCTION_SEGMENTS_H
+
+#include <memory>
+#include <type_traits>
+#include <vector>
+
+#include "gromacs/gpu_utils/stream.h"
+#include "gromacs/gpu_utils/view.h"
+
+namespace gmx::prim
+{
+
+template<typename T>
+class DeviceArray;
+
+namespace detail
+{
+
+//! Segments as a kernel reads them.
+struct SegmentTable
+{
+    Index count;
+    Index longest;
+    Index meanLength;
+    const Index* offsets; //!< Null if each segment is [0, longest).
+
+    MDPRIM_HOST_DEVICE Index first(Index segment) const
+    {
+        return offsets != nullptr ? offsets[segment] : 0;
+    }
+    MDPRIM_HOST_DEVICE Index length(Index segment) const
+    {
+        return offsets != nullptr ? offsets[segment + 1] - offsets[segment] : longest;
+    }
+};
+
+} // namespace detail
+
+//! \libinternal \brief Ranges of indices, one for each result. Copies share their storage.
+class Segments
+{
+public:
+    /*! \brief Returns \p count segments that each run over [0, \p length), as k-vectors do over
+     * atoms.
+     *
+     * \throws std::invalid_argument if either is negative.
+     */
+    static Segments uniform(Index count, Index length);
+
+    /*! \brief Returns segments that run from each of \p offsets to the next, as molecules do.
+     *
+     * The offsets are integers in host memory, and are copied to the stream's device.
+     * Keep the object until reductions on any other stream have finished.
+     *
+     * \throws std::invalid_argument if an offset is negative, or less than the one before it.
+     */
+    template<typename Integer>
+    static Segments fromOffsets(const Stream& stream, const View<Integer>& offsets)
+    {
+        static_assert(std::is_integral_v<Integer>, "Offsets are integers");
+        requireHostList(offsets.layout(), offsets.device());
+        std::vector<Index> list(static_cast<std::size_t>(offsets.size()));
+        for (Index i = 0; i < offsets.size(); ++i)
+        {
+            list[static_cast<std::size_t>(i)] = static_cast<Index>(offsets(i));
+        }
+        return fromList(stream, list);
+    }
+
+    //! Returns the number of segments.
+    Index count() const { return table_.count; }
+
+    //! Returns them for the library's own loops. Throws if they are on another device.
+    detail::SegmentTable tableOn(Device device) const;
+
+private:
+    static void requireHostList(const Layout& layout, Device device);
+    static Segments fromList(const Stream& stream, const std::vector<Index>& offsets);
+
+    detail::SegmentTable table_ = {};
+    std::shared_ptr<const DeviceArray<Index>> offsets_;
+};
+
+} // namespace gmx::prim
+
+#endif

@@ -1,0 +1,22 @@
+find_library(MDPRIM_MPFR_LIBRARY mpfr REQUIRED)
+add_library(mdprim_sum_oracle STATIC oracle.cpp)
+target_link_libraries(mdprim_sum_oracle PRIVATE mdprim::math ${MDPRIM_MPFR_LIBRARY})
+
+mdprim_add_test(reduction
+    SOURCES exact_sum.cpp sum.cpp
+    KERNEL_SOURCES kernel_sums.cpp reduce.cpp scatter_sum.cpp walk.cpp
+    LIBRARIES mdprim::reduction mdprim_sum_oracle OpenMP::OpenMP_CXX hwy::hwy)
+if(MDPRIM_CUDA)
+    set_property(SOURCE kernel_sums.cpp PROPERTY COMPILE_OPTIONS --use_fast_math -Xcompiler=-ffast-math)
+else()
+    set_property(SOURCE kernel_sums.cpp PROPERTY COMPILE_OPTIONS -ffast-math)
+endif()
+
+if(MDPRIM_MPI)
+    mdprim_add_executable(mdprim-test-mpi
+        KERNEL_SOURCES mpi.cpp
+        LIBRARIES mdprim::mpi mdprim_sum_oracle mdprim_testutils)
+    foreach(ranks RANGE 1 4)
+        mdprim_add_mpi_test(mpi.ranks${ranks} ${ranks} $<TARGET_FILE:mdprim-test-mpi>)
+    endforeach()
+endif()

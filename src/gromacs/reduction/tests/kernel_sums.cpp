@@ -1,0 +1,171 @@
+// Compiled with the fast-math flags that engines use, which the headers must withstand.
+#include "gromacs/reduction/kernel_sums.h"
+
+#include "gromacs/gpu_utils/for_each.h"
+#include "gromacs/reduction/reduce.h"
+#include "gromacs/reduction/sum.h"
+#include "gromacs/reduction/tests/oracle.h"
+#include "testutils/device_test.h"
+
+namespace gmx::prim::test
+{
+namespace
+{
+
+template<typename T>
+struct AddToGroup
+{
+    const T* terms;
+    Index count;
+    SumAdder<T> adder;
+
+    MDPRIM_HOST_DEVICE void operator()(Index i) const { adder.add(terms[i % count], i / count); }
+};
+
+struct FloatAt
+{
+    const float* data;
+
+    MDPRIM_HOST_DEVICE float operator()(Index i) const { return data[i]; }
+};
+
+using AccumulatorTest = DeviceTest;
+
+TEST_P(AccumulatorTest, AddsFromAllThreadsToEachGroup)
+{
+    SumAccumulator<double> accumulator(stream(), 2);
+    for (const auto& [name, terms] : hardSums<double>())
+    {
+        const DeviceArray<double> array = toDevice(terms);
+        accumulator.clear(stream());
+        forEach(stream(), 2 * array.size(),
+                AddToGroup<double>{ array.data(), array.size(), accumulator.adder() });
+        double sums[2] = {};
+        accumulator.read(stream(), viewOf(sums));
+        MDPRIM_EXPECT_SAME(sums[0], mpfrSum<double>(terms)) << name;
+        MDPRIM_EXPECT_SAME(sums[1], sums[0]) << name;
+    }
+}
+
+TEST_P(AccumulatorTest, PassesCarriesOnBeforeAWordOverflows)
+{
+    const std::vector<double> terms(300000, 1.0 / 3);
+    const DeviceArray<double> array = toDevice(terms);
+    SumAccumulator<double> accumulator(stream());
+    forEach(stream(), array.size(),
+            AddToGroup<double>{ array.data(), array.size(), accumulator.adder() });
+    EXPECT_EQ(accumulator.value(stream()), mpfrSum<double>(terms));
+}
+
+MDPRIM_TEST_ON_EACH_DEVICE(AccumulatorTest);
+
+using FastMathTest = DeviceTest;
+
+TEST_P(FastMathTest, LeavesReductionsExact)
+{
+    for (const auto& [name, terms] : hardSums<float>())
+    {
+        const DeviceArray<float> array = toDevice(terms);
+        EXPECT_EQ(detail::bitsOf(reduce(stream(), array.size(), FloatAt{ array.data() })),
+                  detail::bitsOf(sum(stream(), array.view())))
+                << name;
+    }
+    std::vector<float> terms(1025, 0x1p-25F);
+    terms[0] = 1;
+    const DeviceArray<float> array = toDevice(terms);
+    EXPECT_EQ(reduce(stream(), array.size(), FloatAt{ array.data() }), 1.000030517578125F);
+    EXPECT_EQ(compensatedSum(stream(), array.view()).high(), 1.000030517578125F);
+}
+
+MDPRIM_TEST_ON_EACH_DEVICE(FastMathTest);
+
+#ifdef __CUDACC__
+
+//! Writes each thread's result of the warp's sum, then of the block's.
+template<typename T>
+__global__ void sumInKernel(const T* terms, Index count, T* results, SumAdder<T> adder)
+{
+    __shared__ typename BlockSum<T>::Storage storage;
+    const unsigned thread = threadIdx.y * blockDim.x + threadIdx.x;
+    if (thread < 32)
+    {
+        results[thread] = warpSum(thread < count ? terms[thread] : 0);
+    }
+    BlockSum<T> whole(storage);
+    for (Index i = thread; i < count; i += blockDim.x * blockDim.y)
+    {
+        whole += terms[i];
+    }
+    results[32 + thread] = whole.value();
+    BlockSum<T> again(storage);
+    for (Index i = thread; i < count; i += blockDim.x * blockDim.y)
+    {
+        again += terms[i];
+    }
+    again.addTo(adder);
+}
+
+class KernelSumTest : public DeviceTest
+{
+public:
+    template<typename T>
+    void expectHardSums()
+    {
+        for (const auto& [name, terms] : hardSums<T>())
+        {
+            const DeviceArray<T> array = toDevice(terms);
+            DeviceArray<T> results(stream(), 32 + 7 * 9);
+            SumAccumulator<T> accumulator(stream());
+            detail::launch(stream(), sumInKernel<T>, { 1, dim3(7, 9) }, array.data(), array.size(),
+                           results.data(), accumulator.adder());
+            const T ofWarp = mpfrSum<T>(std::vector<T>(
+                    terms.begin(), terms.begin() + std::min<Index>(array.size(), 32)));
+            const T ofAll = mpfrSum<T>(terms);
+            const std::vector<T> sums = toHost(results);
+            for (std::size_t i = 0; i < sums.size(); ++i)
+            {
+                MDPRIM_EXPECT_SAME(sums[i], i < 32 ? ofWarp : ofAll) << name << ", result " << i;
+            }
+            MDPRIM_EXPECT_SAME(accumulator.value(stream()), ofAll) << name;
+        }
+    }
+};
+
+TEST_P(KernelSumTest, WarpsAndBlocksRoundHardSumsOnce)
+{
+    expectHardSums<float>();
+    expectHardSums<double>();
+}
+
+TEST_P(KernelSumTest, AGraphReplaysSumsThatReadEachOther)
+{
+    const std::vector<float> terms = randomTerms<float>(500000, -20, 20, 1);
+    const DeviceArray<float> array = toDevice(terms);
+    DeviceArray<float> results(stream(), 3);
+    stream().synchronize();
+    ASSERT_EQ(cudaStreamBeginCapture(stream().native(), cudaStreamCaptureModeGlobal), cudaSuccess);
+    results.clear(stream());
+    sum(stream(), array.view(), results.view().slice(0, 1));
+    reduce(stream(), array.size(), FloatAt{ array.data() }, results.view().slice(1, 1));
+    sum(stream(), results.view(), results.view().slice(2, 1));
+    EXPECT_THROW(sum(stream(), array.view()), std::logic_error);
+    cudaGraph_t graph = nullptr;
+    cudaGraphExec_t replay = nullptr;
+    ASSERT_EQ(cudaStreamEndCapture(stream().native(), &graph), cudaSuccess);
+    ASSERT_EQ(cudaGraphInstantiate(&replay, graph, 0), cudaSuccess);
+    const auto total = mpfrSum<float>(terms);
+    for (int turn = 0; turn < 2; ++turn)
+    {
+        EXPECT_EQ(cudaGraphLaunch(replay, stream().native()), cudaSuccess);
+        EXPECT_EQ(toHost(results), std::vector<float>({ total, total, 2 * total }));
+    }
+    cudaGraphExecDestroy(replay);
+    cudaGraphDestroy(graph);
+}
+
+MDPRIM_TEST_ON_GPU(KernelSumTest);
+
+#endif
+
+} // namespace
+} // namespace gmx::prim::test

@@ -1,0 +1,78 @@
+/*! \internal \file
+ * \brief Plans a visit to every element of one or two views, in whichever order is fastest.
+ *
+ * cpu/walk_loops.h and cuda/walk_loops.h carry a plan out.
+ */
+#ifndef MDPRIM_REDUCTION_WALK_H
+#define MDPRIM_REDUCTION_WALK_H
+
+#include "gromacs/gpu_utils/layout.h"
+
+namespace gmx::prim::detail
+{
+
+constexpr int c_maxWalkOperands = 2;
+
+//! Long runs of evenly spaced elements. Offsets count elements from a view's data().
+struct WalkRuns
+{
+    struct Operand
+    {
+        Index first, pitch, increment;
+    };
+
+    Index count;
+    Index length;
+    Operand operands[c_maxWalkOperands];
+};
+
+//! Any other elements, along three axes from the slowest. Only the first may be packed.
+struct WalkBox
+{
+    struct Operand
+    {
+        Index first;
+        Index strides[3];
+        Index packExtra; //!< What each whole pack adds to the offset, beyond its items' strides.
+        Index packPhase;
+        int packShift;
+
+        MDPRIM_HOST_DEVICE Index offset(Index i, Index j, Index k) const
+        {
+            return first + ((i + packPhase) >> packShift) * packExtra + i * strides[0]
+                   + j * strides[1] + k * strides[2];
+        }
+    };
+
+    Index extents[3];
+    //! The first axis leaves out gapLength indices from gapFirst, and its extent does not count
+    //! them.
+    Index gapFirst, gapLength;
+    Operand operands[c_maxWalkOperands];
+
+    MDPRIM_HOST_DEVICE Index size() const { return extents[0] * extents[1] * extents[2]; }
+};
+
+//! Each element, and no padding, is in either the runs or the box.
+struct Walk
+{
+    WalkRuns runs;
+    WalkBox box;
+
+    MDPRIM_HOST_DEVICE Index size() const { return runs.count * runs.length + box.size(); }
+};
+
+//! Plans for pairs of elements with equal indices. The caller has checked that the extents agree.
+Walk planWalk(const Layout& x, const Layout& y);
+
+inline Walk planWalk(const Layout& x)
+{
+    return planWalk(x, x);
+}
+
+//! Makes the offsets of \p walk count units of which an element has \p unitsPerElement.
+void scaleOffsets(Walk& walk, Index unitsPerElement);
+
+} // namespace gmx::prim::detail
+
+#endif
