@@ -1,0 +1,53 @@
+/*! \internal \file
+ * \brief Cuts a Plan into the lines that the SIMD kernels take.
+ */
+#ifndef MDPRIM_LINEARALGEBRA_CPU_LINES_H
+#define MDPRIM_LINEARALGEBRA_CPU_LINES_H
+
+#include <algorithm>
+
+#include "gromacs/linearalgebra/plan.h"
+#include "gromacs/reduction/cpu/walk_loops.h"
+
+namespace gmx::prim::detail
+{
+
+//! Calls `visit(run, component)` for one of \p parts shares. Offsets count from the operands.
+template<typename Visit>
+void forEachComponentRun(const Plan& plan, int part, int parts, const Visit& visit)
+{
+    // Components that are interleaved take turns, while the items are still in the cache.
+    constexpr Index c_itemsPerTurn = 512;
+    const auto takeTurns = [&](const Run& run)
+    {
+        const bool isInterleaved =
+                plan.components > 1 && (run.increment[0] != 1 || run.increment[1] != 1);
+        const Index step = isInterleaved ? c_itemsPerTurn : run.length;
+        for (Index done = 0; done < run.length; done += step)
+        {
+            for (Index component = 0; component < plan.components; ++component)
+            {
+                const auto first = [&](int operand)
+                {
+                    return run.first[operand] + done * run.increment[operand]
+                           + component * plan.componentStrides[operand];
+                };
+                visit(Run{ { first(0), first(1) },
+                           { run.increment[0], run.increment[1] },
+                           std::min(step, run.length - done) },
+                      component);
+            }
+        }
+    };
+    forEachRun(plan.walk, part, parts, takeTurns);
+}
+
+inline Line lineOf(const Plan& plan, const Run& run, int operand)
+{
+    return { static_cast<char*>(plan.operands[operand]) + run.first[operand] * bytesOf(plan.type),
+             run.increment[operand], run.length };
+}
+
+} // namespace gmx::prim::detail
+
+#endif

@@ -1,0 +1,50 @@
+#include "gromacs/linearalgebra/cuda/staged_factors.h"
+
+#include <cstring>
+#include <vector>
+
+#include "gromacs/gpu_utils/transfer.h"
+
+namespace gmx::prim::detail
+{
+namespace
+{
+
+void packRows(const FactorTable& factors, char* packed)
+{
+    const Index bytes = bytesOf(factors.type);
+    for (Index row = 0; row < factors.rows; ++row)
+    {
+        for (Index column = 0; column < factors.columns; ++column, packed += bytes)
+        {
+            const Index offset = row * factors.rowStride + column * factors.columnStride;
+            std::memcpy(packed, static_cast<const char*>(factors.data) + offset * bytes, bytes);
+        }
+    }
+}
+
+} // namespace
+
+StagedFactors::StagedFactors(const Stream& stream, const FactorTable& factors) : table_(factors)
+{
+    if (factors.data == nullptr || factors.device.isGpu())
+    {
+        return;
+    }
+    table_.rowStride = factors.columns;
+    table_.columnStride = factors.columns > 1 ? 1 : 0;
+    const Index bytes = factors.rows * factors.columns * bytesOf(factors.type);
+    if (bytes <= FactorTable::c_heldBytes)
+    {
+        packRows(factors, table_.held);
+        table_.data = nullptr;
+        return;
+    }
+    std::vector<char> packed(bytes);
+    packRows(factors, packed.data());
+    uploaded_.emplace(stream).resizeForOverwrite(stream, Layout::flat(bytes));
+    upload(stream, viewOf(packed), uploaded_->view());
+    table_.data = uploaded_->data();
+}
+
+} // namespace gmx::prim::detail

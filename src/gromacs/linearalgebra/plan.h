@@ -1,0 +1,94 @@
+/*! \internal \file
+ * \brief Checks the operands of a BLAS call, and plans the visit to their numbers.
+ */
+#ifndef MDPRIM_LINEARALGEBRA_PLAN_H
+#define MDPRIM_LINEARALGEBRA_PLAN_H
+
+#include <cstdlib>
+
+#include "gromacs/gpu_utils/planner/overlap.h"
+#include "gromacs/gpu_utils/stream.h"
+#include "gromacs/linearalgebra/factor.h"
+#include "gromacs/reduction/walk.h"
+
+namespace gmx::prim::detail
+{
+
+//! Evenly spaced numbers in the order of their indices, which need no plan.
+struct Line
+{
+    void* data;
+    Index increment;
+    Index count;
+};
+
+//! Returns \p x as a line, which is empty unless it plainly is one.
+inline Line lineOf(const Numbers& x)
+{
+    const Layout& layout = *x.layout;
+    const bool isList = layout.rank() == 1 && x.components == 1;
+    const bool isDense = layout.extent(2) == 1 && layout.stride(0) == layout.extent(1)
+                         && (layout.extent(1) == 1 || layout.stride(1) == 1);
+    const bool isLine = layout.packWidth() == 1 && (isList || isDense);
+    return { x.data, isList ? layout.stride(0) : 1, isLine ? layout.size() * x.components : 0 };
+}
+
+//! The walk is made once for each component. Its offsets, and the strides, count numbers.
+struct Plan
+{
+    void* operands[c_maxWalkOperands];
+    Index componentStrides[c_maxWalkOperands];
+    Index components;
+    Walk walk;
+    NumberType type;
+
+    Index size() const { return walk.size() * components; }
+
+    template<typename Number>
+    MDPRIM_HOST_DEVICE Number* start(int operand, Index component) const
+    {
+        return static_cast<Number*>(operands[operand]) + component * componentStrides[operand];
+    }
+};
+
+enum class Components
+{
+    Together, //!< In one walk where that is possible.
+    Apart     //!< The plan's components are the array's.
+};
+
+//! Plans in the memory order of \p first, or throws if the shapes differ.
+Plan planOf(const Numbers& first, const Numbers& second,
+            Components components = Components::Together);
+
+inline Plan planOf(const Numbers& x, Components components = Components::Together)
+{
+    return planOf(x, x, components);
+}
+
+//! Returns the components of \p x: those of its vectors, or its last axis if it has several.
+Index componentsOf(const Numbers& x);
+
+Region regionOf(const Numbers& x);
+
+//! Throws unless \p x, which is called \p name, is empty or on the stream's device.
+void requireReadable(const Stream& stream, const char* name, const Numbers& x);
+
+//! Also throws if two of its numbers share an address.
+void requireWritable(const Stream& stream, const char* name, const Numbers& x);
+
+//! Throws if the views, whose shapes agree, share memory and are not the same view.
+void requireSameOrDisjoint(const Numbers& x, const Numbers& y);
+
+//! Throws unless \p factors can multiply \p x while \p x is written.
+void requireFactorsFor(const Stream& stream, const FactorTable& factors, const Numbers& x);
+
+//! Returns how to plan for \p factors.
+inline Components componentsFor(const FactorTable& factors)
+{
+    return factors.columns > 1 ? Components::Apart : Components::Together;
+}
+
+} // namespace gmx::prim::detail
+
+#endif
