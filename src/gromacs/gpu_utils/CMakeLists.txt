@@ -14,9 +14,9 @@ mdprim_add_module(gpu_utils
         cpu/tiled_move.cpp
         ${absent_platform}
     CUDA_SOURCES
-        cuda/gpu_stream.cpp cuda/host_link.cpp cuda/move_kernel.cu cuda/move_launcher.cpp
+        cuda/bus_transfer.cpp cuda/gpu_stream.cpp cuda/move_kernel.cu cuda/move_launcher.cpp
         cuda/platform.cpp cuda/pointer_query.cpp cuda/runtime.cpp cuda/scratch.cpp
-        cuda/segment.cpp)
+        cuda/segment.cpp cuda/staging_ring.cpp)
 
 if(MDPRIM_TESTS)
     add_subdirectory(tests)

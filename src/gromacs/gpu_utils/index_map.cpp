@@ -56,6 +56,18 @@ std::optional<Index> findDuplicate(const std::vector<Index>& indices, Index boun
     return std::nullopt;
 }
 
+//! Returns whether more than one entry in eight lies far from the one before it.
+bool jumpsAbout(const std::vector<Index>& indices)
+{
+    constexpr Index c_near = 64;
+    std::size_t jumps = 0;
+    for (std::size_t i = 1; i < indices.size(); ++i)
+    {
+        jumps += std::abs(indices[i] - indices[i - 1]) > c_near ? 1 : 0;
+    }
+    return 8 * jumps > indices.size();
+}
+
 } // namespace
 
 IndexMap::IndexMap(const Stream& stream, Index bound, const detail::Operand& indices) :
@@ -86,6 +98,7 @@ IndexMap::IndexMap(const Stream& stream, Index bound, const detail::Operand& ind
         }
     }
     duplicate_ = findDuplicate(wide, bound);
+    isScattered_ = jumpsAbout(wide);
 
     onDevice_.resizeForOverwrite(stream, Layout::flat(static_cast<Index>(words.size())));
     upload(stream, viewOf(words), onDevice_.view());
@@ -103,7 +116,8 @@ detail::MapIndices IndexMap::indices() const
              0,
              bound_,
              wordsPerIndex() == 2,
-             hasHoles_ };
+             hasHoles_,
+             isScattered_ };
 }
 
 } // namespace gmx::prim

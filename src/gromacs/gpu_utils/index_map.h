@@ -75,6 +75,7 @@ private:
 
     Index bound_;
     bool hasHoles_ = false;
+    bool isScattered_ = false;
     std::optional<Index> duplicate_;
     DeviceArray<std::int32_t> onDevice_;
     //! Empty on the CPU, where the device's copy is in host memory.

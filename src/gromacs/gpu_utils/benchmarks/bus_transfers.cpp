@@ -84,14 +84,21 @@ public:
     //! Times \p work until the stream is idle, after the engine's threads have moved the atoms.
     Timer timer(const std::function<void()>& work) const
     {
-        return wallTimer(
-                [this]
-                { onShares(3 * atoms, [&](Index begin, Index end) { nudge(x, begin, end); }); },
+        return hostTimer(
                 [this, work]
                 {
                     work();
                     cudaStreamSynchronize(stream.native());
                 });
+    }
+
+    //! Times \p work, which itself waits until its data is there.
+    Timer hostTimer(const std::function<void()>& work) const
+    {
+        return wallTimer(
+                [this]
+                { onShares(3 * atoms, [&](Index begin, Index end) { nudge(x, begin, end); }); },
+                work);
     }
 
     template<typename T>
@@ -171,7 +178,7 @@ void compareUpload(const Compare& compare, const Setting& setting, bool toPlanes
                 engine.rawCopy(array.data(), engine.staging, array.layout().storageSize());
             });
     const Timer wire = engine.timer([&] { engine.rawCopy(array.data(), engine.staging, 3 * n); });
-    const Timer read = engine.timer(
+    const Timer read = engine.hostTimer(
             [&]
             { onShares(3 * n, [&](Index begin, Index end) { readAll(engine.x, begin, end); }); });
     compare(ours,
@@ -187,21 +194,26 @@ void compareDownload(const Compare& compare, const Setting& setting)
     const Index n = engine.atoms;
     DeviceArray<float> forces(engine.stream, Layout::rows(n, 3));
     forces.fill(engine.stream, 0.25F);
+    const auto add = [&]
+    {
+        onShares(3 * n,
+                 [&](Index begin, Index end) { addRows(engine.staging, engine.x, begin, end); });
+    };
     const auto copyThenAdd = [&]
     {
         engine.rawCopy(engine.staging, forces.data(), 3 * n);
         cudaStreamSynchronize(engine.stream.native());
-        onShares(3 * n,
-                 [&](Index begin, Index end) { addRows(engine.staging, engine.x, begin, end); });
+        add();
     };
-    compare(engine.timer(
+    compare(engine.hostTimer(
                     [&]
                     {
                         download(engine.stream, forces.view(), engine.rows(),
                                  TransferOptions().add());
                     }),
             { { "copy, add", setting.goal(setting.atoms >= 1000000 ? 2 : 1),
-                engine.timer(copyThenAdd) },
+                engine.hostTimer(copyThenAdd) },
+              { "limit: add alone", 0, engine.hostTimer(add) },
               { "limit: wire", 0,
                 engine.timer([&] { engine.rawCopy(engine.staging, forces.data(), 3 * n); }) } });
 }
@@ -274,8 +286,8 @@ void compareBatch(const Compare& compare)
             download(engine.stream, { transfer });
         }
     };
-    compare(engine.timer([&] { download(engine.stream, batch); }),
-            { { "our four calls", 0, engine.timer(oneByOne) } });
+    compare(engine.hostTimer([&] { download(engine.stream, batch); }),
+            { { "our four calls", 0, engine.hostTimer(oneByOne) } });
 }
 
 void addComparisons()

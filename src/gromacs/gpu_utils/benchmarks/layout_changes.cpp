@@ -107,6 +107,21 @@ void compareGather(const Compare& compare, Device device, Index atoms, bool isSh
             { { "hand-written loop", 0, timerOn(stream, byHand) } });
 }
 
+void compareFourthLane(const Compare& compare, Device device, Index atoms)
+{
+    const Stream stream(device);
+    DeviceArray<float> x(stream, Layout::rows(atoms, 3));
+    DeviceArray<float> q(stream, atoms);
+    DeviceArray<float> xq(stream, Layout::rows(atoms, 4));
+    DeviceArray<char> plainFrom(stream, 16 * atoms);
+    DeviceArray<char> plainTo(stream, 16 * atoms);
+    compare(timerOn(stream, [&]
+                    { copy(stream, x.view(), xq.view(), TransferOptions().fourthLane(q.view())); }),
+            { { "plain copy", 0,
+                timerOn(stream, [&]
+                        { plainCopy(stream, plainTo.data(), plainFrom.data(), 16 * atoms); }) } });
+}
+
 #ifdef MDPRIM_HAVE_CUDA
 void compareWithGeam(const Compare& compare)
 {
@@ -180,6 +195,8 @@ void addComparisonsOn(Device device)
     }
     for (const Index atoms : { 100000, 10000000 })
     {
+        addComparison(prefix + "rows and charges to xyzq/" + std::to_string(atoms),
+                      [=](const Compare& c) { compareFourthLane(c, device, drawnSize(atoms)); });
         for (const bool isShuffled : { false, true })
         {
             addComparison(prefix + (isShuffled ? "shuffled" : "sorted") + " gather/"

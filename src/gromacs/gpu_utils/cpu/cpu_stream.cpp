@@ -46,13 +46,14 @@ public:
                   {
                       const bool isLarge = written > std::max(c_leastStreamingBytes,
                                                               threads * c_streamingBytesPerThread);
+                      const CacheUse cacheUse = { isLarge ? Stores::Streaming : Stores::Cached,
+                                                  bytes > threads * c_bytesInCache };
                       const Index turns = moves.count > 1 ? bytes / threads / c_turnBytes + 1 : 1;
                       for (Index piece = thread * turns; piece < (thread + 1) * turns; ++piece)
                       {
                           for (const Move& move : moves)
                           {
-                              if (!moveOnHost(pieceOf(move, piece, threads * turns),
-                                              isLarge ? Stores::Streaming : Stores::Cached))
+                              if (!moveOnHost(pieceOf(move, piece, threads * turns), cacheUse))
                               {
                                   allFit = false;
                               }

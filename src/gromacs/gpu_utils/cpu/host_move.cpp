@@ -8,7 +8,7 @@
 namespace gmx::prim::detail
 {
 
-bool moveOnHost(const Move& move, Stores stores)
+bool moveOnHost(const Move& move, CacheUse cacheUse)
 {
     constexpr Index c_leastTiledSize = 64;
     if (move.size() == 0)
@@ -17,7 +17,7 @@ bool moveOnHost(const Move& move, Stores stores)
     }
     const DefaultFloatMode mode;
     const int operation = ElementOperations::find(move);
-    const Index done = move.size() >= c_leastTiledSize ? moveInTiles(move, operation, stores) : 0;
+    const Index done = move.size() >= c_leastTiledSize ? moveInTiles(move, operation, cacheUse) : 0;
     return done == move.extents[0]
            || moveScalars(sliced(move, 0, done, move.extents[0] - done), operation);
 }

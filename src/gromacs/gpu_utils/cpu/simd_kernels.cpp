@@ -30,6 +30,17 @@ HWY_INLINE void prefetchAhead(const char* address, Index bytes)
     }
 }
 
+//! Pushes lines whose stores have retired to the shared cache. A no-op on a CPU that cannot.
+HWY_INLINE void demoteBehind([[maybe_unused]] const char* address, [[maybe_unused]] Index bytes)
+{
+#if HWY_ARCH_X86_64
+    for (Index line = 0; line < bytes; line += c_lineBytes)
+    {
+        asm volatile("cldemote -1024(%0)" : : "r"(address + line));
+    }
+#endif
+}
+
 HWY_INLINE void streamLines(const char* lines, char* to, std::size_t bytes)
 {
     const hn::CappedTag<std::uint8_t, c_lineBytes> tag;
@@ -75,7 +86,8 @@ void convertRun(const Move& move, const Run& original)
     const Operation operation(move);
 
     const Index toLine = -reinterpret_cast<std::intptr_t>(run.to) & (c_lineBytes - 1);
-    const bool streams = run.streams && toLine % c_toBytes == 0;
+    const bool streams = !Operation::readsDestination() && run.cacheUse.stores == Stores::Streaming
+                         && toLine % c_toBytes == 0;
     Index done = streams ? std::min(run.count, toLine / c_toBytes) : 0;
     convertInto(run.to, operation, run, 0, static_cast<int>(done), run.phase);
 
@@ -84,7 +96,7 @@ void convertRun(const Move& move, const Run& original)
     for (; done + c_block <= run.count; done += c_block)
     {
         char* const to = run.to + done * c_toBytes;
-        if constexpr (Operation::readsSource())
+        if (Operation::readsSource() && run.cacheUse.prefetches)
         {
             prefetchAhead(run.from + done * c_fromBytes, c_block * c_fromBytes);
         }
@@ -96,8 +108,15 @@ void convertRun(const Move& move, const Run& original)
         }
         else
         {
-            prefetchAhead(to, c_block * c_toBytes);
+            if (run.cacheUse.prefetches)
+            {
+                prefetchAhead(to, c_block * c_toBytes);
+            }
             convertInto(to, operation, run, done, c_block, phase);
+            if (run.cacheUse.stores == Stores::Shared)
+            {
+                demoteBehind(to, c_block * c_toBytes);
+            }
         }
         phase += phase + phaseStep < run.period ? phaseStep : phaseStep - run.period;
     }

@@ -4,6 +4,7 @@
 #ifndef MDPRIM_GPU_UTILS_CPU_SIMD_KERNELS_H
 #define MDPRIM_GPU_UTILS_CPU_SIMD_KERNELS_H
 
+#include "gromacs/gpu_utils/cpu/host_move.h"
 #include "gromacs/gpu_utils/planner/move.h"
 
 namespace gmx::prim::detail
@@ -28,7 +29,7 @@ struct Run
     int period;
     //! The first scalar's place in the period.
     int phase;
-    bool streams;
+    CacheUse cacheUse;
 };
 
 //! `lanes` runs of `items` words each, which start `pitch` bytes apart.

@@ -112,12 +112,13 @@ void gatherWords(const char* from, Index itemStride, Index laneStride, const Pla
 class TiledMove
 {
 public:
-    TiledMove(const Move& move, TileAxes axes, int operation, Stores stores) :
+    TiledMove(const Move& move, TileAxes axes, int operation, CacheUse cacheUse) :
         move_(move), axes_(axes), kernels_(simdKernels(operation)),
         fromBytes_(sizeOf(move.from.type)), toBytes_(sizeOf(move.to.type)),
         width_(Index{ 1 } << move.to.packShift), items_(move.extents[axes.items] / width_ * width_),
-        lanes_(move.extents[axes.lanes]),
-        streams_(stores == Stores::Streaming && !move.arithmetic.adds), operation_(operation)
+        lanes_(move.extents[axes.lanes]), cacheUse_(cacheUse),
+        streams_(cacheUse.stores == Stores::Streaming && !move.arithmetic.adds),
+        operation_(operation)
     {}
 
     //! Returns how many indices of axis 0 it has done.
@@ -190,7 +191,7 @@ private:
         const Index list = sheet.component + (move_.componentAxis == axes_.lanes ? lane : 0);
         char* const to = sheet.to + lane * move_.to.strides[axes_.lanes] + first * toBytes_;
         const int phase = period_ > 1 ? static_cast<int>(first % period_) : 0;
-        kernels_.convert(move_, { from, to, count, parameters_[list], period_, phase, streams_ });
+        kernels_.convert(move_, { from, to, count, parameters_[list], period_, phase, cacheUse_ });
     }
 
     void runDirect(const Sheet& sheet) const
@@ -302,6 +303,7 @@ private:
     Index width_;
     Index items_;
     Index lanes_;
+    CacheUse cacheUse_;
     bool streams_;
     int operation_;
     int period_ = 1;
@@ -313,14 +315,14 @@ private:
 
 } // namespace
 
-Index moveInTiles(const Move& move, int operation, Stores stores)
+Index moveInTiles(const Move& move, int operation, CacheUse cacheUse)
 {
     if (move.isMapped() || move.from.isSplit() || move.to.isSplit())
     {
         return 0;
     }
     const std::optional<TileAxes> axes = chooseAxes(move);
-    return axes ? TiledMove(move, *axes, operation, stores).run() : 0;
+    return axes ? TiledMove(move, *axes, operation, cacheUse).run() : 0;
 }
 
 } // namespace gmx::prim::detail

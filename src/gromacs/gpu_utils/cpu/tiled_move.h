@@ -15,7 +15,7 @@ namespace gmx::prim::detail
  * That is none unless the destination has contiguous runs, there is no map, and \p operation, its
  * place in ElementOperations, has a vector loop. A partial last pack is left too.
  */
-Index moveInTiles(const Move& move, int operation, Stores stores);
+Index moveInTiles(const Move& move, int operation, CacheUse cacheUse);
 
 } // namespace gmx::prim::detail
 

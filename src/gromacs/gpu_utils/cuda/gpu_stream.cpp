@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "gromacs/gpu_utils/cuda/host_link.h"
+#include "gromacs/gpu_utils/cuda/bus_transfer.h"
 #include "gromacs/gpu_utils/cuda/move_launcher.h"
 #include "gromacs/gpu_utils/cuda/pointer_query.h"
 #include "gromacs/gpu_utils/cuda/runtime.h"
@@ -21,12 +21,15 @@ constexpr std::uint64_t c_keptPoolBytes = std::uint64_t{ 256 } << 20;
 
 GpuStream::GpuStream(Device gpu, std::optional<cudaStream_t> borrowed) :
     device_(gpu), launcher_(std::make_unique<MoveLauncher>(*this)),
-    link_(std::make_unique<HostLink>(*this, *launcher_)), ownsStream_(!borrowed),
+    ring_(std::make_unique<StagingRing>(gpu, *launcher_)), ownsStream_(!borrowed),
     stream_(borrowed.value_or(nullptr))
 {
     const DeviceScope scope(gpu);
     check(cudaDeviceGetAttribute(&multiprocessors_, cudaDevAttrMultiProcessorCount, gpu.index()),
           "describing a GPU");
+    // Graphs can capture such launches from CUDA 12.3 on.
+    canOverlapKernels_ =
+            CUDART_VERSION >= 12030 && compiledArchitecture(capabilityOf(gpu.index())) >= 90;
     if (ownsStream_)
     {
         check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "creating a stream");
@@ -61,8 +64,8 @@ bool GpuStream::isCapturing() const
 void GpuStream::synchronize()
 {
     const DeviceScope scope(device_);
-    link_->finishDownloads();
-    check(cudaStreamSynchronize(stream_), "waiting for a stream");
+    ring_->completeDownloads();
+    launcher_->waitForAll();
     reportFaults();
 }
 
@@ -123,21 +126,13 @@ void GpuStream::deallocate(void* memory) noexcept
 Ticket GpuStream::start(Direction direction, Caller caller, Moves moves)
 {
     const DeviceScope scope(device_);
-    for (const Move& move : moves)
-    {
-        requireMemoryOf(direction == Direction::Upload ? Device::cpu() : device_, "the source",
-                        move.from.data);
-        requireMemoryOf(direction == Direction::Download ? Device::cpu() : device_,
-                        "the destination", move.to.data);
-    }
     if (direction != Direction::Copy)
     {
-        if (isCapturing())
-        {
-            fail<std::logic_error>("an upload or download works on the host too, so a CUDA graph "
-                                   "cannot capture it");
-        }
-        return link_->start(direction, caller, moves);
+        return startBusTransfer(*this, *launcher_, *ring_, direction, caller, moves);
+    }
+    for (const Move& move : moves)
+    {
+        requireMemory(move, direction, device_);
     }
     launcher_->launchWithinDevice(moves);
     return 0;
@@ -148,7 +143,8 @@ void GpuStream::finish(Ticket ticket)
     if (ticket != 0)
     {
         const DeviceScope scope(device_);
-        link_->finish(ticket);
+        ring_->completeUpTo(ticket);
+        launcher_->waitFor(ticket);
     }
 }
 

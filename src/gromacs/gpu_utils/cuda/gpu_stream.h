@@ -17,8 +17,8 @@
 namespace gmx::prim::detail
 {
 
-class HostLink;
 class MoveLauncher;
+class StagingRing;
 
 class GpuStream final : public StreamBackend
 {
@@ -34,6 +34,8 @@ public:
 
     Device device() const { return device_; }
     int multiprocessors() const { return multiprocessors_; }
+    //! Returns whether the library's own kernels may be launched with LaunchShape::overlapsEarlier.
+    bool canOverlapKernels() const { return canOverlapKernels_; }
     bool isCapturing() const;
 
     //! Returns this stream's one \p T, which is made from the stream at the first call.
@@ -65,8 +67,9 @@ public:
 private:
     Device device_;
     int multiprocessors_ = 0;
+    bool canOverlapKernels_ = false;
     std::unique_ptr<MoveLauncher> launcher_;
-    std::unique_ptr<HostLink> link_;
+    std::unique_ptr<StagingRing> ring_;
     bool ownsStream_;
     cudaStream_t stream_;
     cudaMemPool_t pool_ = nullptr;

@@ -1,13 +1,12 @@
 /*! \internal \file
- * \brief The one kernel that runs moves.
+ * \brief The kernels that run moves.
  */
 #ifndef MDPRIM_GPU_UTILS_CUDA_MOVE_KERNEL_H
 #define MDPRIM_GPU_UTILS_CUDA_MOVE_KERNEL_H
 
 #include <cstdint>
 
-#include <cuda_runtime_api.h>
-
+#include "gromacs/gpu_utils/cuda/gpu_stream.h"
 #include "gromacs/gpu_utils/planner/move.h"
 #include "gromacs/gpu_utils/planner/tiling.h"
 #include "gromacs/gpu_utils/stream_backend.h"
@@ -16,7 +15,7 @@ namespace gmx::prim::detail
 {
 
 //! The most moves that one launch takes: their descriptions fill 4 KiB of parameters.
-constexpr int c_movesPerLaunch = 6;
+constexpr int c_movesPerLaunch = 5;
 
 struct Job
 {
@@ -44,14 +43,16 @@ struct Signal
     //! What to post when all blocks have finished, or 0.
     Ticket ticket = 0;
     bool writesHost = false;
+    //! Whether the launch before belongs to the same transfer, so that both may run at once.
+    bool continuesTransfer = false;
 };
 
-//! Launches up to c_movesPerLaunch jobs on at most \p maxBlocks each. With none it only signals.
-void launchJobs(cudaStream_t stream, const Job* jobs, int count, unsigned maxBlocks,
+//! Launches from one to c_movesPerLaunch jobs, on at most \p maxBlocks each.
+void launchJobs(const GpuStream& stream, const Job* jobs, int count, unsigned maxBlocks,
                 const Signal& signal);
 
-//! Returns the least compute capability that this build has code for, such as 75.
-int oldestArchitecture();
+//! Returns the newest architecture in this build that a GPU of \p capability can run, or 0.
+int compiledArchitecture(int capability);
 
 } // namespace gmx::prim::detail
 

@@ -33,11 +33,7 @@ const char* whyGpuIsUnusable(int index)
     {
         return "CUDA lists no device with that ordinal";
     }
-    int major = 0;
-    int minor = 0;
-    cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, index);
-    cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, index);
-    return 10 * major + minor < oldestArchitecture()
+    return compiledArchitecture(capabilityOf(index)) == 0
                    ? "it is older than any in CMAKE_CUDA_ARCHITECTURES"
                    : nullptr;
 }

@@ -32,13 +32,11 @@ decltype(&cuMemGetAddressRange) findAddressRangeQuery()
     return reinterpret_cast<decltype(&cuMemGetAddressRange)>(function);
 }
 
-} // namespace
-
-void requireMemoryOf(Device device, const char* what, const void* pointer)
+cudaMemoryType requireMemoryOf(Device device, const char* what, const void* pointer)
 {
     if (pointer == nullptr)
     {
-        return;
+        return cudaMemoryTypeUnregistered;
     }
     const cudaPointerAttributes attributes = attributesOf(pointer);
     if (attributes.type == cudaMemoryTypeDevice && attributes.device != device.index())
@@ -51,6 +49,20 @@ void requireMemoryOf(Device device, const char* what, const void* pointer)
         fail(what, " must be in the memory of ", device,
              ", but it points into ordinary host memory");
     }
+    return attributes.type;
+}
+
+} // namespace
+
+HostMemory requireMemory(const Move& move, Direction direction, Device gpu)
+{
+    const cudaMemoryType from = requireMemoryOf(
+            direction == Direction::Upload ? Device::cpu() : gpu, "the source", move.from.data);
+    const cudaMemoryType to =
+            requireMemoryOf(direction == Direction::Download ? Device::cpu() : gpu,
+                            "the destination", move.to.data);
+    return from == cudaMemoryTypeHost || to == cudaMemoryTypeHost ? HostMemory::Pinned
+                                                                  : HostMemory::Other;
 }
 
 char* mappedAddress(const ByteRange& range)

@@ -6,12 +6,20 @@
 
 #include "gromacs/gpu_utils/device.h"
 #include "gromacs/gpu_utils/planner/overlap.h"
+#include "gromacs/gpu_utils/stream_backend.h"
 
 namespace gmx::prim::detail
 {
 
-//! Throws std::invalid_argument if \p device cannot reach \p pointer, whatever its view says.
-void requireMemoryOf(Device device, const char* what, const void* pointer);
+enum class HostMemory
+{
+    Other,
+    //! The first scalar of a side is in pinned memory.
+    Pinned
+};
+
+//! Throws std::invalid_argument if a side of \p move is not where its view said that it was.
+HostMemory requireMemory(const Move& move, Direction direction, Device gpu);
 
 //! Returns the GPU's address for the start of \p range if one pinned allocation holds it, or null.
 char* mappedAddress(const ByteRange& range);

@@ -42,6 +42,9 @@ inline bool isFinished(cudaError_t status)
     return status == cudaSuccess;
 }
 
+//! Returns the compute capability of GPU \p index, such as 90.
+int capabilityOf(int index);
+
 //! Makes a GPU current for a scope. A failure shows in the calls that follow.
 class DeviceScope
 {

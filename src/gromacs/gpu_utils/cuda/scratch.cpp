@@ -4,6 +4,15 @@
 
 namespace gmx::prim::detail
 {
+namespace
+{
+
+void freeOnDevice(void* allocation)
+{
+    succeeded(cudaFree(allocation));
+}
+
+} // namespace
 
 ScratchMemory allocateDeviceScratch(Device gpu, std::size_t bytes)
 {
@@ -11,7 +20,7 @@ ScratchMemory allocateDeviceScratch(Device gpu, std::size_t bytes)
     const OutsideCapture outsideCapture;
     void* data = nullptr;
     check(cudaMalloc(&data, bytes), "allocating a stream's scratch memory");
-    ScratchMemory memory(data, [](void* allocation) { succeeded(cudaFree(allocation)); });
+    ScratchMemory memory(data, freeOnDevice);
 
     // The caller's stream may be stalled or capturing, so the zeroing gets one of its own.
     cudaStream_t side = nullptr;
@@ -28,8 +37,13 @@ ScratchMemory allocateMappedScratch(Device gpu, std::size_t bytes)
     const DeviceScope scope(gpu);
     const OutsideCapture outsideCapture;
     void* data = nullptr;
-    check(cudaHostAlloc(&data, bytes, cudaHostAllocMapped), "allocating a stream's pinned memory");
-    return { data, [](void* allocation) { succeeded(cudaFreeHost(allocation)); } };
+    if (succeeded(cudaHostAlloc(&data, bytes, cudaHostAllocMapped)))
+    {
+        return { data, [](void* allocation) { succeeded(cudaFreeHost(allocation)); } };
+    }
+    check(cudaMallocManaged(&data, bytes, cudaMemAttachGlobal),
+          "allocating a stream's staging memory");
+    return { data, freeOnDevice };
 }
 
 } // namespace gmx::prim::detail

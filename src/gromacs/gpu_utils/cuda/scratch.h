@@ -17,7 +17,10 @@ using ScratchMemory = std::unique_ptr<void, void (*)(void*)>;
 //! Returns memory of \p gpu that is already zero.
 ScratchMemory allocateDeviceScratch(Device gpu, std::size_t bytes);
 
-//! Returns pinned host memory, not initialised, that kernels reach at the same address.
+/*! \brief Returns pinned host memory, not initialised, that kernels reach at the same address.
+ *
+ * Where the system refuses to pin, it is managed memory, which works alike but slowly.
+ */
 ScratchMemory allocateMappedScratch(Device gpu, std::size_t bytes);
 
 } // namespace gmx::prim::detail

@@ -4,7 +4,6 @@
 #include <atomic>
 #include <cmath>
 
-#include "gromacs/gpu_utils/cpu/host_move.h"
 #include "gromacs/gpu_utils/cpu/spin_wait.h"
 #include "gromacs/gpu_utils/cpu/threads.h"
 #include "gromacs/gpu_utils/tune.h"
@@ -14,72 +13,63 @@ namespace gmx::prim::detail
 namespace
 {
 
-constexpr int c_mostRounds = 32;
+constexpr int c_mostRounds = 16;
 constexpr Index c_bufferAlignment = 256;
 
-Index roundedUp(Index count, Index multiple)
-{
-    return (count + multiple - 1) / multiple * multiple;
-}
-
 //! Balances what launches cost against the one round during which the host or the bus is idle.
-int launchesFor(std::size_t bytes)
+int roundsFor(std::size_t bytes)
 {
-    const double c_bytesOfOneLaunch = tune("LAUNCH_KB", 128) << 10;
+    constexpr double c_bytesOfOneLaunch = 128 << 10;
     return std::clamp(static_cast<int>(std::sqrt(static_cast<double>(bytes) / c_bytesOfOneLaunch)),
                       1, c_mostRounds);
 }
 
-} // namespace
-
-ByteRange hostReach(const Move& move, Direction direction)
+//! The bus is slow to read lines that are dirty in a core's own cache.
+Stores storesFor(Direction direction, Crossing crossing)
 {
-    Region region = regionOf(move, hostSide(move, direction));
-    if (move.mapRole == (direction == Direction::Upload ? MapRole::Gather : MapRole::Scatter))
+    if (direction == Direction::Download)
     {
-        region.extents[0] = move.map.bound;
+        return crossing == Crossing::Relay ? Stores::Streaming : Stores::Cached;
     }
-    ByteRange range = region.hull();
-    if (region.side.isSplit())
-    {
-        (region.side.lowOffset < 0 ? range.begin : range.end) += region.side.lowOffset;
-    }
-    return range;
+    return static_cast<Stores>(crossing == Crossing::Relay   ? 2
+                               : crossing == Crossing::Image ? 1
+                                                             : tune("ROUND_STORES", 1));
 }
 
-Segment::Segment(Direction direction, Moves moves, ByteRange buffer) :
-    direction_(direction), buffer_(buffer)
+} // namespace
+
+Segment::Segment(Direction direction, Crossing crossing, Moves moves, ByteRange buffer) :
+    direction_(direction), crossing_(crossing), buffer_(buffer),
+    rounds_(crossing == Crossing::Rounds ? roundsFor(buffer.size()) : 1)
 {
     char* next = buffer.begin;
     Index hostBytes = 0;
     for (const Move& move : moves)
     {
         Leg& leg = legs_[legCount_++];
-        leg.move = staged(move, direction, next);
-        next += bufferBytes(move);
+        leg.move = (crossing == Crossing::Image ? stagedAsImage : staged)(move, direction, next);
+        next += bufferBytes(move, direction, crossing);
         hostBytes += leg.move.host.bytesTouched();
     }
-    lanes_ = hostBytes >= (tune("THREAD_KB", 192) << 10) ? availableThreads() : 1;
-}
+    lanes_ = hostBytes >= c_bytesWorthThreads ? availableThreads() : 1;
+    cacheUse_ = { storesFor(direction, crossing),
+                  crossing == Crossing::Relay || hostBytes > lanes_ * c_bytesInCache };
 
-Index Segment::bufferBytes(const Move& move)
-{
-    return roundedUp(move.size() * stagedScalarBytes(move), c_bufferAlignment);
-}
-
-void Segment::divide(int rounds)
-{
-    rounds_ = rounds;
     for (Leg* leg = legs_; leg != legs_ + legCount_; ++leg)
     {
-        const bool hasHost = leg->move.host.size() > 0;
-        const Move& move = hasHost ? leg->move.host : leg->move.device;
-        const Cut cut = cutOf(move, direction_ == Direction::Upload ? move.to : move.from,
-                              Index{ lanes_ } * rounds);
+        const Move& move = leg->move.host.size() > 0 ? leg->move.host : leg->move.device;
+        const Cut cut = cutOf(move, hostSide(move, direction), Index{ lanes_ } * rounds_);
         leg->axis = cut.axis;
         leg->laneLength = roundedUp((move.extents[cut.axis] + lanes_ - 1) / lanes_, cut.granule);
-        leg->pieceLength = roundedUp((leg->laneLength + rounds - 1) / rounds, cut.granule);
+        leg->pieceLength = roundedUp((leg->laneLength + rounds_ - 1) / rounds_, cut.granule);
     }
+}
+
+Index Segment::bufferBytes(const Move& move, Direction direction, Crossing crossing)
+{
+    return roundedUp(crossing == Crossing::Image ? imageBytes(move, direction)
+                                                 : move.size() * stagedScalarBytes(move),
+                     c_bufferAlignment);
 }
 
 Comb Segment::combOf(const Leg& leg, int firstRound, int endRound) const
@@ -98,7 +88,11 @@ void Segment::launchRounds(MoveLauncher* launcher, int firstRound, int endRound)
         const Move& move = leg->move.device;
         const bool isAll = firstRound == 0 && endRound == rounds_;
         const Comb comb = isAll ? Comb::whole(move) : combOf(*leg, firstRound, endRound);
-        if (move.size() > 0 && comb.count > 0)
+        if (crossing_ == Crossing::Image)
+        {
+            launcher->copyAcrossBus(move.to.data, move.from.data, plainCopyBytes(move));
+        }
+        else if (move.size() > 0 && comb.count > 0)
         {
             parts[count++] = { &move, comb };
         }
@@ -106,64 +100,46 @@ void Segment::launchRounds(MoveLauncher* launcher, int firstRound, int endRound)
     ticket_ = launcher->launchAcrossBus(direction_, parts, count);
 }
 
-void Segment::runPiece(MoveLauncher* launcher, int round, int lane) const
+void Segment::runLanes(MoveLauncher* launcher, int round, int thread, int threads) const
 {
-    const Stores stores =
-            direction_ == Direction::Upload
-                            && buffer_.size() >= (std::size_t(tune("STREAM_KB", 0)) << 10)
-                    ? Stores::Streaming
-                    : Stores::Cached;
-    for (const Leg* leg = legs_; leg != legs_ + legCount_; ++leg)
+    // The caller has just written these, and a thread would otherwise miss on them one by one.
+    for (std::size_t byte = 0; round == 0 && byte < legCount_ * sizeof(Leg); byte += 64)
     {
-        const Move& move = leg->move.host;
-        const Comb comb = combOf(*leg, round, round + 1);
-        const Index first = comb.first + lane * comb.pitch;
-        const Index count = std::min(comb.count, move.extents[comb.axis] - first);
-        if (move.size() > 0 && count > 0
-            && !moveOnHost(simplified(sliced(move, comb.axis, first, count)), stores))
+        __builtin_prefetch(reinterpret_cast<const char*>(legs_) + byte);
+    }
+    for (int lane = thread; lane < lanes_; lane += threads)
+    {
+        for (const Leg* leg = legs_; leg != legs_ + legCount_; ++leg)
         {
-            launcher->raiseFault();
+            const Move& move = leg->move.host;
+            const Comb comb = combOf(*leg, round, round + 1);
+            const Index first = comb.first + lane * comb.pitch;
+            const Index count = std::min(comb.count, move.extents[comb.axis] - first);
+            if (move.size() > 0 && count > 0
+                && !moveOnHost(simplified(sliced(move, comb.axis, first, count)), cacheUse_))
+            {
+                launcher->raiseFault();
+            }
         }
     }
 }
 
 void Segment::pack(MoveLauncher* launcher)
 {
-    // In a team this large, the caller only launches, and the others share its lane.
-    const int c_teamWithLauncher = tune("LAUNCHER_TEAM", 6);
-    const Index c_leastPieceBytes = tune("PIECE_KB", 12) << 10;
-
-    const auto pieces = static_cast<Index>(buffer_.size()) / c_leastPieceBytes;
-    divide(lanes_ >= c_teamWithLauncher ? static_cast<int>(std::clamp<Index>(
-                                                  pieces / lanes_, 1, tune("ROUNDS", c_mostRounds)))
-                                        : launchesFor(buffer_.size()));
-
     struct alignas(64) Counter
     {
-        std::atomic<int> pieces = 0;
+        std::atomic<int> threads = 0;
     };
     Counter packed[c_mostRounds];
-    const auto isPacked = [&](int round)
-    { return packed[round].pieces.load(std::memory_order_acquire) == lanes_; };
-    const auto packPiece = [&](int round, int lane)
-    {
-        runPiece(launcher, round, lane);
-        packed[round].pieces.fetch_add(1, std::memory_order_release);
-    };
-
     int launched = 0;
-    // Rounds gather while two launches are queued, so launches grow when the bus is the limit.
-    const auto launchWhatIsReady = [&]
+    const auto launchWhatIsPacked = [&](int threads)
     {
         int ready = launched;
-        while (ready < rounds_ && isPacked(ready))
+        while (ready < rounds_ && packed[ready].threads.load(std::memory_order_acquire) == threads)
         {
             ++ready;
         }
-        if (ready == rounds_ ? ready > launched
-                             : ready > launched
-                                       && (launched == 0
-                                           || launcher->hasFinished(ticket_ - tune("QUEUED", 1))))
+        if (ready > launched)
         {
             launchRounds(launcher, launched, ready);
             launched = ready;
@@ -173,34 +149,26 @@ void Segment::pack(MoveLauncher* launcher)
     onThreads(lanes_ > 1,
               [&](int thread, int threads)
               {
-                  const bool hasLauncher =
-                          threads == lanes_ && threads >= c_teamWithLauncher && rounds_ > 1;
-                  for (int round = 0; round < rounds_ && !(hasLauncher && thread == 0); ++round)
+                  for (int round = 0; round < rounds_; ++round)
                   {
-                      // The launcher's pieces are packed ahead of their rounds, to hold up none.
-                      if (hasLauncher && round % (threads - 1) == 0 && round + thread - 1 < rounds_)
+                      runLanes(launcher, round, thread, threads);
+                      packed[round].threads.fetch_add(1, std::memory_order_release);
+                      // CUDA is called from the caller's thread alone. That one falls behind by
+                      // each launch, so it waits for the others in the first round only.
+                      for (SpinWait spin; thread == 0; spin.pause())
                       {
-                          packPiece(round + thread - 1, 0);
+                          launchWhatIsPacked(threads);
+                          if (launched > 0 && (launched == rounds_ || round + 1 < rounds_))
+                          {
+                              break;
+                          }
                       }
-                      for (int lane = thread; lane < lanes_; lane += threads)
-                      {
-                          packPiece(round, lane);
-                      }
-                      if (thread == 0)
-                      {
-                          launchWhatIsReady();
-                      }
-                  }
-                  for (SpinWait spin; thread == 0 && launched < rounds_; spin.pause())
-                  {
-                      launchWhatIsReady();
                   }
               });
 }
 
 void Segment::fetch(MoveLauncher* launcher)
 {
-    divide(launchesFor(buffer_.size()));
     for (int round = 0; round < rounds_; ++round)
     {
         launchRounds(launcher, round, round + 1);
@@ -210,35 +178,35 @@ void Segment::fetch(MoveLauncher* launcher)
 void Segment::unpack(MoveLauncher* launcher) const
 {
     std::atomic<bool> hasFailed = false;
+    const auto arrives = [&](Ticket ticket, int thread)
+    {
+        try
+        {
+            if (thread == 0)
+            {
+                launcher->waitFor(ticket);
+            }
+        }
+        catch (...)
+        {
+            hasFailed = true;
+            throw;
+        }
+        for (SpinWait spin; !launcher->hasFinished(ticket) && !hasFailed;)
+        {
+            spin.pause();
+        }
+        return !hasFailed;
+    };
     onThreads(lanes_ > 1,
               [&](int thread, int threads)
               {
-                  for (int round = 0; round < rounds_; ++round)
+                  for (int round = 0;
+                       round < rounds_
+                       && arrives(ticket_ - static_cast<Ticket>(rounds_ - 1 - round), thread);
+                       ++round)
                   {
-                      const Ticket ticket = ticket_ - static_cast<Ticket>(rounds_ - 1 - round);
-                      try
-                      {
-                          if (thread == 0) // CUDA is called from the caller's thread alone.
-                          {
-                              launcher->waitFor(ticket);
-                          }
-                      }
-                      catch (...)
-                      {
-                          hasFailed = true;
-                          throw;
-                      }
-                      for (SpinWait spin; !launcher->hasFinished(ticket); spin.pause())
-                      {
-                          if (hasFailed)
-                          {
-                              return;
-                          }
-                      }
-                      for (int lane = thread; lane < lanes_; lane += threads)
-                      {
-                          runPiece(launcher, round, lane);
-                      }
+                      runLanes(launcher, round, thread, threads);
                   }
               });
 }

@@ -4,12 +4,24 @@
 #ifndef MDPRIM_GPU_UTILS_CUDA_SEGMENT_H
 #define MDPRIM_GPU_UTILS_CUDA_SEGMENT_H
 
+#include "gromacs/gpu_utils/cpu/host_move.h"
 #include "gromacs/gpu_utils/cuda/move_launcher.h"
 #include "gromacs/gpu_utils/planner/overlap.h"
 #include "gromacs/gpu_utils/planner/staging.h"
 
 namespace gmx::prim::detail
 {
+
+//! How a segment crosses the bus.
+enum class Crossing
+{
+    //! As one image, on a copy engine, which answers sooner than a kernel does.
+    Image,
+    //! In several launches, so that the GPU and the host work at the same time.
+    Rounds,
+    //! In one launch, as one of many segments that overlap each other instead.
+    Relay
+};
 
 /*! \brief Up to c_movesPerLaunch staged moves, and the part of the staging buffer that they hold.
  *
@@ -19,10 +31,10 @@ namespace gmx::prim::detail
 class Segment
 {
 public:
-    Segment(Direction direction, Moves moves, ByteRange buffer);
+    Segment(Direction direction, Crossing crossing, Moves moves, ByteRange buffer);
 
     //! Returns the bytes of buffer that \p move needs.
-    static Index bufferBytes(const Move& move);
+    static Index bufferBytes(const Move& move, Direction direction, Crossing crossing);
 
     //! Uploads: fills the buffer on the host's threads, and queues the rounds as they get ready.
     void pack(MoveLauncher* launcher);
@@ -47,22 +59,21 @@ private:
         Index pieceLength;
     };
 
-    void divide(int rounds);
     Comb combOf(const Leg& leg, int firstRound, int endRound) const;
     void launchRounds(MoveLauncher* launcher, int firstRound, int endRound);
-    void runPiece(MoveLauncher* launcher, int round, int lane) const;
+    //! Runs the host's half of \p round, on the lanes of one of \p threads.
+    void runLanes(MoveLauncher* launcher, int round, int thread, int threads) const;
 
     Direction direction_;
+    Crossing crossing_;
     ByteRange buffer_;
+    CacheUse cacheUse_;
     Leg legs_[c_movesPerLaunch];
     int legCount_ = 0;
     int lanes_;
-    int rounds_ = 1;
+    int rounds_;
     Ticket ticket_ = 0;
 };
-
-//! Returns the host memory that \p move can reach, which is all of it if a map picks the items.
-ByteRange hostReach(const Move& move, Direction direction);
 
 } // namespace gmx::prim::detail
 

@@ -46,6 +46,36 @@ void mergeAxes(Move* move)
     }
 }
 
+//! Puts first the fastest axis of each side, so that tiles that share cache lines run together.
+void sortAxes(Move* move)
+{
+    AxisList order = axesByStride(move->extents, move->to);
+    const auto promote = [&](int axis, int place)
+    {
+        auto* const found = std::find(order.begin() + place, order.end(), axis);
+        if (found != order.end())
+        {
+            std::rotate(order.begin() + place, found, found + 1);
+        }
+    };
+    promote(axesByStride(move->extents, move->from)[0], 1);
+    if (move->hasIrregularItems())
+    {
+        promote(0, 0);
+    }
+    for (Index* const list : { move->extents, move->from.strides, move->to.strides })
+    {
+        const Index sorted[c_moveAxes] = { list[order[0]], list[order[1]], list[order[2]],
+                                           list[order[3]] };
+        std::copy_n(sorted, c_moveAxes, list);
+    }
+    if (move->componentAxis >= 0)
+    {
+        move->componentAxis = static_cast<int>(
+                std::find(order.begin(), order.end(), move->componentAxis) - order.begin());
+    }
+}
+
 //! Copies neighbouring scalars as one word, while every address stays aligned.
 void widenWords(Move* move)
 {
@@ -132,6 +162,7 @@ Move simplified(Move move)
     {
         widenWords(&move);
     }
+    sortAxes(&move);
     return move;
 }
 

@@ -26,6 +26,11 @@ MDPRIM_HOST_DEVICE constexpr int sizeOf(ScalarType type)
                                        : 8;
 }
 
+inline Index roundedUp(Index count, Index multiple)
+{
+    return (count + multiple - 1) / multiple * multiple;
+}
+
 //! Where one side's scalars lie. Distances are in bytes.
 struct Side
 {
@@ -66,6 +71,8 @@ struct MapIndices
     Index bound = 0;
     bool isWide = false;
     bool hasHoles = false;
+    //! Whether the entries jump about so much that the hardware cannot prefetch their items.
+    bool isScattered = false;
 
     MDPRIM_HOST_DEVICE Index operator[](Index position) const
     {
@@ -151,7 +158,7 @@ struct Moves
 //! Returns the part of \p move with \p count indices of \p axis from \p first.
 Move sliced(Move move, int axis, Index first, Index count);
 
-//! Returns the same work in as few axes, and as wide words, as it allows.
+//! Returns the same work in as few axes, and as wide words, as it allows, with the fast axes first.
 Move simplified(Move move);
 
 using AxisList = std::array<int, c_moveAxes>;

@@ -1,10 +1,8 @@
 #include "gromacs/gpu_utils/planner/tiling.h"
 
 #include <algorithm>
-#include <limits>
 
 #include "gromacs/gpu_utils/message.h"
-#include "gromacs/gpu_utils/tune.h"
 
 namespace gmx::prim::detail
 {
@@ -12,7 +10,9 @@ namespace
 {
 
 //! What a block reads before it writes. Four such blocks keep a multiprocessor's loads in flight.
-[[maybe_unused]] constexpr Index c_tileBytes = 24 << 10;
+constexpr Index c_tileBytes = 24 << 10;
+
+constexpr Index c_mostTiles = Index{ 1 } << 28;
 
 using TileExtents = int[c_moveAxes];
 
@@ -58,18 +58,24 @@ void growTile(TileExtents& tile, const Index (&extents)[c_moveAxes], const AxisL
         grew = grow(orders[1]);
         grew = grow(orders[0]) || grew;
     }
-    // Doubling can leave up to half the budget unused.
-    int& longest = *std::max_element(tile, std::end(tile));
-    const int half = longest / 2;
-    if (half % 32 == 0 && longest + half <= extents[&longest - tile]
-        && volume(tile) / 2 * 3 <= budget)
+    // Doubling can leave half the budget unused. Take half as much again if few threads idle by it.
+    for (int axis = 0; axis < c_moveAxes; ++axis)
     {
-        longest += half;
+        const int longer = tile[axis] / 2 * 3;
+        const Index idle = roundedUp(extents[axis], std::max(longer, 1)) - extents[axis];
+        const bool isLongest = tile[axis] == *std::max_element(tile, std::end(tile));
+        if (isLongest && tile[axis] % 64 == 0 && idle <= extents[axis] / 16
+            && volume(tile) / 2 * 3 <= budget)
+        {
+            tile[axis] = longer;
+        }
     }
 }
 
-Walk walkOf(const TileExtents& tile, const Side& side, const AxisList& order, bool isMapped)
+Walk walkOf(const Tiling& tiling, const Move& move, const Side& side, const AxisList& order,
+            bool followsMap)
 {
+    const TileExtents& tile = tiling.extents;
     Walk walk{};
     // Step along the slowest axis that is long enough to leave few threads idle.
     walk.stepAxis = static_cast<int>(std::max_element(tile, std::end(tile)) - tile);
@@ -93,7 +99,12 @@ Walk walkOf(const TileExtents& tile, const Side& side, const AxisList& order, bo
     }
 
     const bool stepsItems = walk.stepAxis == 0;
-    walk.looksUpItems = isMapped || (stepsItems && walk.packBits < side.packShift);
+    walk.step = step;
+    walk.itemStep = stepsItems ? step : 0;
+    walk.componentStep = walk.stepAxis == move.componentAxis ? step : 0;
+    walk.slotStep = step * tiling.slotStrides[walk.stepAxis];
+    walk.looksUpItems = followsMap || (move.isMapped() && move.map.hasHoles)
+                        || (stepsItems && walk.packBits < side.packShift);
     walk.stepBytes = !stepsItems         ? step * side.strides[walk.stepAxis]
                      : walk.looksUpItems ? 0
                                          : side.itemOffset(step);
@@ -125,9 +136,8 @@ Tiling tilingOf(const Move& move, const Comb& comb, Index wantedTiles)
     extents[comb.axis] = comb.count;
     const Index size = extents[0] * extents[1] * extents[2] * extents[3] * comb.teeth;
     const int slotBytes = sizeOf(move.from.type);
-    const Index budget =
-            std::clamp<Index>(size / wantedTiles, 2 * c_tileThreads,
-                              (Index{ tune("TILE_KB", 24) } << 10) / std::max(slotBytes, 4));
+    const Index budget = std::clamp<Index>(size / wantedTiles, 2 * c_tileThreads,
+                                           c_tileBytes / std::max(slotBytes, 4));
 
     const AxisList writeOrder = axesByStride(extents, move.to);
     const AxisList orders[2] = { move.isConstant() ? writeOrder : axesByStride(extents, move.from),
@@ -135,22 +145,26 @@ Tiling tilingOf(const Move& move, const Comb& comb, Index wantedTiles)
     Tiling tiling{};
     growTile(tiling.extents, extents, orders, budget);
     placeSlots(&tiling, move.isConstant() ? 0 : slotBytes);
-    tiling.read = walkOf(tiling.extents, move.from, orders[0], move.isMapped());
-    tiling.write = walkOf(tiling.extents, move.to, orders[1], move.isMapped());
+    tiling.read = walkOf(tiling, move, move.from, orders[0], move.mapRole == MapRole::Gather);
+    tiling.write = walkOf(tiling, move, move.to, orders[1], move.mapRole == MapRole::Scatter);
 
     Index tiles = comb.teeth;
     for (int axis = 0; axis < c_moveAxes; ++axis)
     {
         const Index count = (extents[axis] + tiling.extents[axis] - 1) / tiling.extents[axis];
-        tiling.counts[axis] = static_cast<std::uint32_t>(count);
+        tiling.counts[axis] = Divisor::of(static_cast<std::uint32_t>(std::min(count, c_mostTiles)));
+        tiling.axes =
+                axis == 0 || axis == comb.axis || move.extents[axis] > 1 ? axis + 1 : tiling.axes;
         tiles *= count;
     }
-    if (tiles > std::numeric_limits<std::int32_t>::max() / 8)
+    if (tiles >= c_mostTiles)
     {
         fail<std::length_error>("a transfer on a GPU is limited to 2^28 tiles, but ", size,
                                 " scalars need ", tiles);
     }
     tiling.tiles = static_cast<std::uint32_t>(tiles);
+    tiling.perTooth = Divisor::of(tiling.tiles / comb.teeth);
+    tiling.combedAxis = comb.teeth == 1 && comb.count == move.extents[comb.axis] ? -1 : comb.axis;
     tiling.comb = comb;
     return tiling;
 }

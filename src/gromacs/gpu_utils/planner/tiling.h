@@ -39,6 +39,27 @@ struct SmallDivisor
     }
 };
 
+//! Divides numbers below 2^31 by a constant with one multiplication.
+struct Divisor
+{
+    std::uint32_t divisor;
+    std::uint32_t reciprocal;
+    int shift;
+
+    static Divisor of(std::uint32_t divisor)
+    {
+        const int shift = divisor == 1 ? 31 : 63 - __builtin_clz(divisor - 1);
+        return { divisor,
+                 static_cast<std::uint32_t>(((std::uint64_t{ 1 } << shift) + divisor - 1)
+                                            / divisor),
+                 shift };
+    }
+    MDPRIM_HOST_DEVICE std::uint32_t divide(std::uint32_t number) const
+    {
+        return static_cast<std::uint32_t>(std::uint64_t{ number } * reciprocal >> shift);
+    }
+};
+
 //! Spreads a block's threads over a box in one side's memory order, and steps it through the tile.
 struct Walk
 {
@@ -50,6 +71,11 @@ struct Walk
     //! The items of a pack are neighbours, so they take the lowest bits of a thread's number.
     int packBits;
     int stepAxis;
+    //! What one step adds to the index along that axis, the item, the component and the slot.
+    int step;
+    int itemStep;
+    int componentStep;
+    int slotStep;
     //! The bytes of one step, without those for axis 0 if `looksUpItems`.
     Index stepBytes;
     bool looksUpItems;
@@ -72,8 +98,13 @@ struct Tiling
     int slotStrides[c_moveAxes];
     int sharedBytes;
     //! Tiles along each axis; for the comb's axis, in one tooth.
-    std::uint32_t counts[c_moveAxes];
+    Divisor counts[c_moveAxes];
+    Divisor perTooth;
     std::uint32_t tiles;
+    //! The later axes have extent 1.
+    int axes;
+    //! The comb's axis, or -1 if it covers the whole move.
+    int combedAxis;
     Comb comb;
     Walk read;
     Walk write;

@@ -162,7 +162,8 @@ TEST(PlannerTest, StreamingStoresWriteWhatCachedOnesDo)
             const Transfer transfer(
                     viewOf(&source[from.first], from.layout), viewOf(&result[to.first], to.layout),
                     shape[1] == 3 ? TransferOptions().subtract({ 1, 2, 3 }) : TransferOptions());
-            moveOnHost(*Plan({ transfer }, Direction::Copy, Device::cpu()).moves().first, stores);
+            moveOnHost(*Plan({ transfer }, Direction::Copy, Device::cpu()).moves().first,
+                       { stores });
             return result;
         };
         ASSERT_TRUE(run(float{}, Stores::Streaming) == run(float{}, Stores::Cached))
