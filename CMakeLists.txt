@@ -42,7 +42,7 @@ include(cmake/MdprimTargets.cmake)
 
 if(MDPRIM_TESTS OR MDPRIM_BENCHMARKS)
     enable_testing()
-    include(cmake/MdprimMpiTests.cmake)
+    include(cmake/MdprimTests.cmake)
     add_subdirectory(src/testutils)
 endif()
 

@@ -3,7 +3,6 @@ if(MDPRIM_TESTS)
         find_package(GTest REQUIRED GLOBAL)
     endif()
     find_package(rapidcheck REQUIRED GLOBAL)
-    include(GoogleTest)
     set(MDPRIM_DATA_DIR ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
         "Outside reference data; the tests that need it skip without it")
 
