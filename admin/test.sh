@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: admin/test.sh [--preset NAME] [CTEST OPTIONS]
-# Installs what is missing, builds a preset (develop by default) and runs its tests.
+# Installs what is missing, builds a preset (develop, asan or tsan) and runs its tests.
 set -euo pipefail
 source "$(dirname "$0")/common.sh"
 
@@ -13,5 +13,9 @@ fi
 require_packages "${develop_packages[@]}"
 build "$preset"
 # Tests run side by side, so an idle OpenMP thread must give up its core.
-OMP_WAIT_POLICY=passive exec ctest --test-dir "$root/build/$preset" --parallel "$(nproc)" \
+export OMP_WAIT_POLICY=passive
+# Some tests ask for more memory than there is, and the OpenMP runtime is not instrumented.
+export ASAN_OPTIONS=allocator_may_return_null=1:${ASAN_OPTIONS-}
+export TSAN_OPTIONS=allocator_may_return_null=1:ignore_noninstrumented_modules=1:${TSAN_OPTIONS-}
+exec ctest --test-dir "$root/build/$preset" --parallel "$(nproc)" \
     --output-on-failure --no-tests=error --timeout 900 "$@"
