@@ -3,13 +3,16 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
+# Lets ccache share objects with the copies that the packaging tests build.
+export CCACHE_BASEDIR=$root
+
 # Debian's names for what the program needs, and for what the develop preset adds.
 program_packages=(g++ cmake ninja-build libhwy-dev libcli11-dev nlohmann-json3-dev)
 develop_packages=(
-    "${program_packages[@]}" ccache clang libomp-dev git python3
+    "${program_packages[@]}" ccache clang libomp-dev libclang-rt-dev git python3
     libgtest-dev libgmock-dev librapidcheck-dev libmpfr-dev libmpc-dev libblas-test
     libbenchmark-dev libopenblas-dev libqd-dev libfftw3-dev libopenmpi-dev openmpi-bin
-    lammps lammps-examples liblammps-dev libgromacs-dev gromacs-data
+    lammps lammps-examples liblammps-dev libgromacs-dev gromacs gromacs-data
 )
 
 fail() {

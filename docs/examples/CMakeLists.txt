@@ -12,3 +12,6 @@ foreach(source IN LISTS examples)
         mdprim_add_mpi_test(examples.${name} 2 $<TARGET_FILE:${target}>)
     endif()
 endforeach()
+
+add_subdirectory(gromacs)
+add_subdirectory(lammps)

@@ -1,0 +1,36 @@
+# Tests mdprim from outside, as an engine gets it.
+
+find_program(MDPRIM_GCC g++)
+find_program(MDPRIM_CLANG clang++)
+if(MDPRIM_MPI)
+    list(TRANSFORM MPI_CXX_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE mpi_options)
+    foreach(compiler IN ITEMS GCC CLANG)
+        foreach(standard IN ITEMS 17 20)
+            set(name packaging.HeadersAlone/${compiler}/C++${standard})
+            add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/headers_alone.sh
+                     ${MDPRIM_${compiler}} -std=c++${standard} -DOMPI_SKIP_MPICXX ${mpi_options})
+            if(NOT MDPRIM_${compiler})
+                set_tests_properties(${name} PROPERTIES DISABLED ON)
+            endif()
+        endforeach()
+    endforeach()
+endif()
+
+# With this build's settings, ccache has most of the objects already.
+foreach(setting IN ITEMS CMAKE_CXX_COMPILER CMAKE_CXX_COMPILER_LAUNCHER CMAKE_CUDA_COMPILER_LAUNCHER
+                         CMAKE_CUDA_ARCHITECTURES MDPRIM_WERROR)
+    string(REPLACE ";" "$<SEMICOLON>" value "${${setting}}")
+    list(APPEND settings "-D${setting}=${value}")
+endforeach()
+
+# Each way meets each back end and each linkage. embed.sh takes the other six cases too.
+foreach(case IN ITEMS subdirectory/cuda/static subdirectory/cpu/shared fetch/cuda/shared
+                      fetch/cpu/static package/cuda/static package/cpu/shared)
+    string(REPLACE / ";" arguments ${case})
+    add_test(NAME packaging.Embed/${case}
+             COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/embed.sh ${arguments} ${settings})
+    set_tests_properties(packaging.Embed/${case} PROPERTIES RESOURCE_LOCK embed)
+    if(case MATCHES cuda AND NOT MDPRIM_CUDA)
+        set_tests_properties(packaging.Embed/${case} PROPERTIES DISABLED ON)
+    endif()
+endforeach()

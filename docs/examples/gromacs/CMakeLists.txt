@@ -1,0 +1,17 @@
+# GROMACS's package stops CMake if the library is installed without the program.
+find_program(MDPRIM_GROMACS_PROGRAM gmx)
+if(MDPRIM_GROMACS_PROGRAM)
+    find_package(GROMACS NAMES gromacs QUIET)
+endif()
+find_file(MDPRIM_TIP4P_FILE tip4p.gro PATH_SUFFIXES share/gromacs/top)
+if(NOT GROMACS_FOUND OR NOT MDPRIM_TIP4P_FILE)
+    mdprim_skip_test(examples.gromacs "GROMACS is not installed")
+    return()
+endif()
+
+foreach(first IN ITEMS gromacs mdprim)
+    set(target mdprim-example-gromacs-${first}-first)
+    mdprim_add_executable(${target} SOURCES thermostat.cpp LIBRARIES mdprim::mdprim Gromacs::libgromacs)
+    add_test(NAME examples.gromacs/${first}-first COMMAND ${target} ${MDPRIM_TIP4P_FILE})
+endforeach()
+target_compile_definitions(mdprim-example-gromacs-gromacs-first PRIVATE GROMACS_FIRST)

@@ -1,0 +1,12 @@
+if(MDPRIM_MPI AND MDPRIM_PROGRAM)
+    find_package(LAMMPS QUIET)
+endif()
+if(NOT LAMMPS_FOUND OR NOT MDPRIM_PEPTIDE_FILE)
+    mdprim_skip_test(examples.lammps "This needs MPI, LAMMPS and LAMMPS's examples")
+    return()
+endif()
+
+mdprim_add_executable(mdprim-example-lammps SOURCES fix_external.cpp LIBRARIES mdprim_ewald mdprim::mpi LAMMPS::lammps)
+foreach(ranks IN ITEMS 1 2)
+    mdprim_add_mpi_test(examples.lammps/${ranks} ${ranks} $<TARGET_FILE:mdprim-example-lammps> ${MDPRIM_PEPTIDE_FILE})
+endforeach()
