@@ -10,6 +10,13 @@
 
 #include "gromacs/math/float_format.h"
 
+//! In a kernel these loops run once, so fetching their code costs more than running it.
+#ifdef __CUDA_ARCH__
+#    define MDPRIM_KEEP_LOOP _Pragma("unroll 1")
+#else
+#    define MDPRIM_KEEP_LOOP
+#endif
+
 namespace gmx::prim::detail
 {
 
@@ -231,6 +238,7 @@ private:
                                        int last)
     {
         std::int64_t carry = 0;
+        MDPRIM_KEEP_LOOP
         for (int word = first; word <= last; ++word)
         {
             carry = (carry + words[word]) >> c_digitBits;
@@ -242,6 +250,7 @@ private:
         std::uint64_t lower = 0;
         std::uint64_t passed = 0;
         carry = 0;
+        MDPRIM_KEEP_LOOP
         for (int word = first; word <= last || carry != 0; ++word)
         {
             const std::int64_t amount = word <= last ? words[word] : 0;
@@ -277,6 +286,17 @@ MDPRIM_HOST_DEVICE inline Total totalOf(const std::int64_t* words, int wordCount
 {
     int first = c_firstDigitWord;
     int last = wordCount - 1;
+    // Most words are zero, so they are passed four at a time.
+    const auto areZero = [words](int from)
+    { return (words[from] | words[from + 1] | words[from + 2] | words[from + 3]) == 0; };
+    while (last - first >= 4 && areZero(last - 3))
+    {
+        last -= 4;
+    }
+    while (last - first >= 4 && areZero(first))
+    {
+        first += 4;
+    }
     while (last > first && words[last] == 0)
     {
         --last;
@@ -315,6 +335,7 @@ struct SumRef
     {
         words[c_loadWord] = 1;
         std::int64_t carry = 0;
+        MDPRIM_KEEP_LOOP
         for (int word = first; word < last; ++word)
         {
             const Carry split = splitCarry(words[word] + carry);

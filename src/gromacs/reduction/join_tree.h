@@ -15,6 +15,12 @@ namespace gmx::prim::detail
 
 constexpr int c_maxValueBytes = 256;
 
+//! Whether a reducer says that it gives the same in any order, which makes the tree needless.
+template<typename Reducer, typename = void>
+inline constexpr bool c_isOrderFree = false;
+template<typename Reducer>
+inline constexpr bool c_isOrderFree<Reducer, std::enable_if_t<Reducer::c_isOrderFree>> = true;
+
 //! Returns the least power of two, from \p least, of which \p parts cover \p count.
 MDPRIM_HOST_DEVICE inline Index spanCovering(Index count, Index parts, Index least = 1)
 {

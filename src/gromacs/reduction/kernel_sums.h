@@ -86,7 +86,7 @@ class BlockSum
                   "A BlockSum holds at most 32 quantities");
 
 public:
-    //! What the kernel declares as `__shared__`: 2 kB for a float, 10 kB for a double, 27 kB at
+    //! What the kernel declares as `__shared__`: 2 kB for a float, 10 kB for a double, 28 kB at
     //! most.
     using Storage =
             detail::BlockDigits<detail::RangeOf<detail::ComponentOf<T>>, detail::c_componentsOf<T>>;

@@ -47,6 +47,7 @@ struct Results
             case ResultForm::Double: at<double>(item, part) = total.rounded<double>(); return;
             case ResultForm::Other: sum.normalize();
         }
+        MDPRIM_KEEP_LOOP
         for (int word = 0; word < sum.wordCount; ++word)
         {
             (&at<std::int64_t>(item, part))[word] = sum.words[word];

@@ -81,20 +81,28 @@ private:
         static_assert(std::is_same_v<T, float> || std::is_same_v<T, double>,
                       "A term is made of float or double");
         const Index first = static_cast<Index>(group) * detail::c_cellsPerGroup + firstLane;
+
+#ifndef __CUDA_ARCH__
+        if (cache_ != nullptr
+            && static_cast<detail::ThreadScatterCache*>(cache_)->add(group, firstLane, terms))
+        {
+            return;
+        }
+#endif
         std::int64_t units[N];
         for (int i = 0; i < N; ++i)
         {
             units[i] = cells_.unitsOf(first + i, terms[i]);
         }
 #ifdef __CUDA_ARCH__
-        auto* const cache = static_cast<detail::BlockScatterCache*>(cache_);
-#else
-        auto* const cache = static_cast<detail::ThreadScatterCache*>(cache_);
-#endif
-        if (cache == nullptr || !cache->add(cells_, group, firstLane, units))
+        if (cache_ != nullptr
+            && static_cast<detail::BlockScatterCache*>(cache_)->add(cells_, group, firstLane,
+                                                                    units))
         {
-            cells_.add(first, units);
+            return;
         }
+#endif
+        cells_.add(first, units);
     }
 
     detail::FixedPointCells cells_;

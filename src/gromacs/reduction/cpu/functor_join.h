@@ -18,16 +18,28 @@ template<typename Reducer, typename Values>
 auto joinRange(const Reducer& reducer, const Values& values, Index first, Index end)
         -> decltype(reducer.identity())
 {
-    constexpr int c_leaves = 8;
-    if (end - first <= c_leaves)
+    if constexpr (c_isOrderFree<Reducer>)
     {
-        return joinLeaves<c_leaves>(reducer, values, first, end);
+        auto value = values(first);
+        while (++first < end)
+        {
+            value = reducer.join(value, values(first));
+        }
+        return value;
     }
-    const Index middle =
-            first
-            + (Index{ 1 } << (63 - leadingZeros(static_cast<std::uint64_t>(end - first - 1))));
-    const auto left = joinRange(reducer, values, first, middle);
-    return reducer.join(left, joinRange(reducer, values, middle, end));
+    else
+    {
+        constexpr int c_leaves = 8;
+        if (end - first <= c_leaves)
+        {
+            return joinLeaves<c_leaves>(reducer, values, first, end);
+        }
+        const Index middle =
+                first
+                + (Index{ 1 } << (63 - leadingZeros(static_cast<std::uint64_t>(end - first - 1))));
+        const auto left = joinRange(reducer, values, first, middle);
+        return reducer.join(left, joinRange(reducer, values, middle, end));
+    }
 }
 
 template<typename Reducer, typename Functor>

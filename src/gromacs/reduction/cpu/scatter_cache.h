@@ -20,10 +20,28 @@ public:
     ThreadScatterCache& operator=(const ThreadScatterCache&) = delete;
     ~ThreadScatterCache();
 
-    template<int N>
-    bool add(const FixedPointCells& cells, std::uint64_t group, int firstLane,
-             const std::int64_t (&units)[N])
+    //! Returns false, and adds nothing, if a term is not below 2^50 units. Needs the default float
+    //! mode.
+    template<typename T, int N>
+    __attribute__((always_inline)) bool add(std::uint64_t group, int firstLane, const T (&terms)[N])
     {
+        // Adding a number whose last place is 1 rounds the term, and leaves the integer in its
+        // bits.
+        constexpr double c_anchor = 0x1.8p52;
+        constexpr std::uint64_t c_limit = std::uint64_t{ 1 } << 50;
+        std::uint64_t units[N];
+        std::uint64_t shifted = 0;
+        for (int i = 0; i < N; ++i)
+        {
+            const double scaled =
+                    strict::multiply(strict::convert<double>(terms[i]), cells_.unitsPerOne);
+            units[i] = bitsOf(strict::add(scaled, c_anchor)) - bitCast<std::uint64_t>(c_anchor);
+            shifted |= units[i] + c_limit;
+        }
+        if (!MDPRIM_LIKELY(shifted < 2 * c_limit))
+        {
+            return false;
+        }
         const std::uint64_t slot = group % c_slots;
         if (!MDPRIM_LIKELY((isUsed_[slot / 64] >> slot % 64 & 1U) != 0
                            && slots_[slot].group == group))
@@ -33,10 +51,11 @@ public:
         for (int i = 0; i < N; ++i)
         {
             std::int64_t& total = slots_[slot].units[firstLane + i];
-            if (!MDPRIM_LIKELY(!__builtin_add_overflow(total, units[i], &total)))
+            const auto amount = static_cast<std::int64_t>(units[i]);
+            if (!MDPRIM_LIKELY(!__builtin_add_overflow(total, amount, &total)))
             {
-                FixedPointCells::carry(cells.excesses + group * c_cellsPerGroup + firstLane + i,
-                                       units[i] < 0 ? -1 : 1);
+                FixedPointCells::carry(cells_.excesses + group * c_cellsPerGroup + firstLane + i,
+                                       amount < 0 ? -1 : 1);
             }
         }
         return true;

@@ -19,7 +19,8 @@ namespace gmx::prim::detail
 template<typename Range, int Columns>
 struct DigitColumn
 {
-    unsigned address; //!< In the shared window.
+    //! Addresses in the shared window.
+    unsigned cells, carries;
 
     __device__ void add(int quantity, double value) const { addValue(of(quantity), value); }
     __device__ void addProduct(int quantity, double a, double b) const
@@ -27,64 +28,57 @@ struct DigitColumn
         addExactProduct(of(quantity), a, b);
     }
 
-private:
-    __device__ unsigned of(int quantity) const
+    MDPRIM_INLINE void operator()([[maybe_unused]] Term term) const
     {
-        return address + quantity * Range::c_words * Columns * sizeof(int);
-    }
-
-    static __device__ __forceinline__ void addTerm(unsigned column, Term term)
-    {
-        int* cell = static_cast<int*>(__cvta_shared_to_generic(column));
+#ifdef __CUDA_ARCH__
+        int* const column = static_cast<int*>(__cvta_shared_to_generic(cells));
         if (term.specialWord != 0)
         {
-            atomicOr(cell + term.specialWord * Columns, 1);
+            ::atomicOr(column + term.specialWord * Columns, 1);
+            return;
         }
-        else if (term.mantissa != 0)
+        if (term.mantissa == 0)
         {
-            const PlacedTerm placed = place(term, Range::c_lowestExponent);
-            cell += placed.word * Columns;
-            for (Carry left = placed.value;; cell += Columns)
-            {
-                const std::int64_t sum = std::int64_t{ atomicAdd(cell, left.low) } + left.low;
-                const std::int64_t rest = left.high + splitCarry(sum).high;
-                if (rest == 0)
-                {
-                    break;
-                }
-                left = splitCarry(rest);
-            }
+            return;
         }
-    }
-
-    static __device__ __noinline__ void addValue(unsigned column, double value)
-    {
-        addTerm(column, termOf(value));
-    }
-
-    static __device__ __noinline__ void addExactProduct(unsigned column, double a, double b)
-    {
-        forEachTermOfProduct(termOf(a), termOf(b), AddTo{ column });
-    }
-
-    struct AddTo
-    {
-        unsigned column;
-
-        MDPRIM_HOST_DEVICE void operator()([[maybe_unused]] Term term) const
+        // A loop that ran until no carry was left would look like a spin lock, and split the warp.
+        const PlacedTerm placed = place(term, Range::c_lowestExponent);
+        const auto addDigit = [&](int digit, Carry left)
         {
-#ifdef __CUDA_ARCH__
-            addTerm(column, term);
+            const int before = ::atomicAdd(column + (placed.word + digit) * Columns, left.low);
+            return splitCarry(left.high + splitCarry(std::int64_t{ before } + left.low).high);
+        };
+        if (const int carry = addDigit(2, addDigit(1, addDigit(0, placed.value))).low; carry != 0)
+        {
+            ::atomicAdd(static_cast<int*>(__cvta_shared_to_generic(carries)) + placed.word + 3,
+                        carry);
+        }
 #endif
-        }
-    };
+    }
+
+private:
+    __device__ DigitColumn of(int quantity) const
+    {
+        const unsigned bytes = quantity * Range::c_words * sizeof(int);
+        return { cells + bytes * Columns, carries + bytes };
+    }
+
+    static __device__ __noinline__ void addValue(DigitColumn column, double value)
+    {
+        column(termOf(value));
+    }
+
+    static __device__ __noinline__ void addExactProduct(DigitColumn column, double a, double b)
+    {
+        forEachTermOfProduct(termOf(a), termOf(b), column);
+    }
 };
 
 //! Returns how many columns fit beside the 64-bit words, in a share of memory that spares L1.
 constexpr int columnsFor(int words)
 {
     int columns = 32;
-    while (columns > 1 && words * (4 * columns + 8) > 26 * 1024)
+    while (columns > 1 && words * (4 * columns + 12) > 28 * 1024)
     {
         columns /= 2;
     }
@@ -104,13 +98,20 @@ public:
     //! Sets the sums to zero, and returns this thread's way of adding to them.
     __device__ ThreadSums begin(Team block)
     {
-        for (unsigned i = block.rank; i < sizeof(cells_) / sizeof(Group); i += block.size)
+#pragma unroll 1
+        for (unsigned i = block.rank; i < c_words * c_groups; i += block.size)
         {
-            (&cells_[0][0])[i] = {};
+            cells_[i / c_groups][i % c_groups] = {};
+        }
+#pragma unroll 1
+        for (unsigned word = block.rank; word < c_words; word += block.size)
+        {
+            carries_[word] = 0;
         }
         __syncthreads();
         const auto first = static_cast<unsigned>(__cvta_generic_to_shared(cells_));
-        return ThreadSums({ first + block.rank % c_columns * static_cast<unsigned>(sizeof(int)) });
+        return ThreadSums({ first + block.rank % c_columns * static_cast<unsigned>(sizeof(int)),
+                            static_cast<unsigned>(__cvta_generic_to_shared(carries_)) });
     }
 
     //! Ends the additions, and has some thread call `take(word, value)` for each of the c_words.
@@ -119,9 +120,10 @@ public:
     {
         sums.drain();
         __syncthreads();
+#pragma unroll 1
         for (unsigned word = block.rank; word < c_words; word += block.size)
         {
-            std::int64_t value = 0;
+            std::int64_t value = carries_[word];
 #pragma unroll
             for (unsigned i = 0; i < c_groups; ++i)
             {
@@ -135,6 +137,7 @@ public:
             }
             take(word, value);
         }
+        __syncwarp();
     }
 
     //! Stores one word of the whole sums, for total() to read after a barrier.
@@ -172,6 +175,8 @@ private:
 
     Group cells_[c_words][c_groups];
     std::int64_t words_[c_words];
+    //! What overflows from the last of a term's three digits, which takes a thousand terms.
+    int carries_[c_words];
 };
 
 } // namespace gmx::prim::detail

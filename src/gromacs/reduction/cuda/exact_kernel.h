@@ -28,23 +28,18 @@ __device__ __forceinline__ void sumSegment(DigitsFor<Producer>& digits, const Pr
     auto sums = digits.begin(block);
     awaitEarlierWork();
     producer(sums, segment, gridTeam());
-    if (gridDim.x == 1)
-    {
-        digits.collect(block, sums,
-                       [&](unsigned word, std::int64_t value) { digits.setWord(word, value); });
-    }
-    else
-    {
-        auto* const words =
-                reinterpret_cast<unsigned long long*>(scratch->words + segment * c_words);
-        digits.collect(block, sums,
-                       [&](unsigned word, std::int64_t value)
+    auto* const words = reinterpret_cast<unsigned long long*>(scratch->words) + segment * c_words;
+    digits.collect(block, sums,
+                   [&](unsigned word, std::int64_t value)
+                   {
+                       digits.setWord(word, value);
+                       if (gridDim.x > 1 && value != 0)
                        {
-                           if (value != 0)
-                           {
-                               atomicAdd(words + word, static_cast<unsigned long long>(value));
-                           }
-                       });
+                           ::atomicAdd(words + word, static_cast<unsigned long long>(value));
+                       }
+                   });
+    if (gridDim.x > 1)
+    {
         if (!arrivesLast(scratch->tickets + segment, gridDim.x))
         {
             return;
@@ -54,7 +49,7 @@ __device__ __forceinline__ void sumSegment(DigitsFor<Producer>& digits, const Pr
         {
             if (const unsigned word = first + threadIdx.x; word < c_words)
             {
-                digits.setWord(word, static_cast<std::int64_t>(atomicExch(words + word, 0)));
+                digits.setWord(word, static_cast<std::int64_t>(::atomicExch(words + word, 0)));
             }
         }
     }

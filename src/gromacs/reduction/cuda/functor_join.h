@@ -5,6 +5,7 @@
 #define MDPRIM_REDUCTION_CUDA_FUNCTOR_JOIN_H
 
 #include "gromacs/reduction/cuda/grid_join.h"
+#include "gromacs/reduction/cuda/walk_loops.h"
 #include "gromacs/reduction/segments.h"
 
 namespace gmx::prim::detail
@@ -13,6 +14,20 @@ namespace gmx::prim::detail
 //! How many neighbouring indices a thread takes at a time.
 template<typename Value>
 inline constexpr int c_leavesPerLane = sizeof(Value) <= 16 ? 8 : 2;
+
+//! Returns, in lane 0, the join of this warp's share of [first, first + length), in any order.
+template<typename Reducer, typename Values>
+__device__ __forceinline__ auto joinInAnyOrder(const Reducer& reducer, const Values& values,
+                                               Index first, Index length, Team team)
+{
+    using Value = decltype(reducer.identity());
+    Value value = reducer.identity();
+    walkRange<c_leavesPerLane<Value>>(
+            length, team, [&](Index n) { return Offsets{ first + n, 0 }; },
+            [&](Offsets at) { return values(at.x); },
+            [&](const Value& next, Offsets /*at*/) { value = reducer.join(value, next); });
+    return joinLanes(reducer, value);
+}
 
 //! Returns, in lane 0, the tree over [first, end), or the identity if that is empty.
 template<typename Reducer, typename Values>
@@ -69,17 +84,29 @@ __global__ void __launch_bounds__(c_blockThreads)
     {
         const Index first = segments.first(segment);
         const Index length = segments.length(segment);
-        const Index span = areShort ? length
-                                    : spanCovering(length, gridDim.x * c_warps,
-                                                   c_leavesPerLane<Value> * c_warpLanes);
-        const Index begin = areShort ? 0 : (blockIdx.x * c_warps + warp) * span;
-        const Value value = joinInWarp(
-                reducer, [&](Index index) { return functor(segment, index); }, first + begin,
-                first + min(begin + span, length));
+        const auto values = [&](Index index) { return functor(segment, index); };
+        Value value;
+        unsigned warps = gridDim.x * c_warps;
+        if constexpr (c_isOrderFree<Reducer>)
+        {
+            value = joinInAnyOrder(reducer, values, first, length,
+                                   areShort ? Team{ threadIdx.x % c_warpLanes, c_warpLanes }
+                                            : gridTeam());
+        }
+        else
+        {
+            const Index span =
+                    areShort ? length
+                             : spanCovering(length, warps, c_leavesPerLane<Value> * c_warpLanes);
+            const Index begin = areShort ? 0 : (blockIdx.x * c_warps + warp) * span;
+            value = joinInWarp(reducer, values, first + begin, first + min(begin + span, length));
+            warps = areShort ? 1
+                             : static_cast<unsigned>((length + span - 1) >> (__ffsll(span) - 1));
+        }
         const auto write = [&](const Value& result) { results.at<Value>(segment) = result; };
         if (!areShort)
         {
-            const auto warps = static_cast<unsigned>((length + span - 1) >> (__ffsll(span) - 1));
+
             const unsigned own = min(warps - min(warps, blockIdx.x * c_warps), c_warps);
             joinBlocks(reducer, joinWarps(reducer, value, own), (warps + c_warps - 1) / c_warps,
                        scratch, write);
@@ -110,11 +137,16 @@ void joinFunctorOnGpu(const Stream& stream, const SegmentTable& segments, const 
                         c_warps * std::max<Index>(1, GridScratch::c_maxBlocks / segments.count),
                         c_tile);
         const Index rows = areShort ? (segments.count + c_warps - 1) / c_warps : segments.count;
-        const dim3 blocks(areShort ? 1
-                                   : static_cast<unsigned>((segments.longest + span - 1) / span),
+        const auto kernel = joinKernel<Reducer, Functor>;
+        const unsigned parts =
+                c_isOrderFree<Reducer>
+                        ? call.blocksFor(kernel, segments.longest * c_warpLanes / c_tile, 2,
+                                         segments.count)
+                        : static_cast<unsigned>((segments.longest + span - 1) / span);
+        const dim3 blocks(areShort ? 1 : parts,
                           static_cast<unsigned>(std::min(rows, c_maxGridRows)));
-        call.launch(joinKernel<Reducer, Functor>, blocks, segments, reducer, functor,
-                    call.results(), areShort, call.scratch());
+        call.launch(kernel, blocks, segments, reducer, functor, call.results(), areShort,
+                    call.scratch());
     }
     call.finish();
 }

@@ -46,7 +46,7 @@ public:
         }
         const auto key = static_cast<unsigned>(group);
         const unsigned slot = key % c_slots;
-        const unsigned owner = atomicCAS(&groups_[slot], c_free, key);
+        const unsigned owner = ::atomicCAS(&groups_[slot], c_free, key);
         if (owner != key && owner != c_free)
         {
             return false;
@@ -57,14 +57,14 @@ public:
         {
             const std::int64_t withLow =
                     units[i]
-                    + atomicAdd(&lows_[firstLane + i][slot], static_cast<unsigned>(units[i]));
+                    + ::atomicAdd(&lows_[firstLane + i][slot], static_cast<unsigned>(units[i]));
             highs[i] = static_cast<int>(withLow >> 32);
         }
 #pragma unroll
         for (int i = 0; i < N; ++i)
         {
             if (!MDPRIM_LIKELY(
-                        !sumWraps(atomicAdd(&highs_[firstLane + i][slot], highs[i]), highs[i])))
+                        !sumWraps(::atomicAdd(&highs_[firstLane + i][slot], highs[i]), highs[i])))
             {
                 FixedPointCells::carry(cells.excesses + group * c_cellsPerGroup + firstLane + i,
                                        highs[i] < 0 ? -1 : 1);
