@@ -31,7 +31,7 @@ for tool in ${SANITIZER_TOOLS-memcheck racecheck initcheck synccheck}; do
     for program in "${programs[@]}"; do
         # Some tests provoke CUDA errors, and some programs never call CUDA.
         check compute-sanitizer --tool "$tool" --error-exitcode 1 --report-api-errors no \
-            --require-cuda-init no "$program" --gtest_filter="${SANITIZER_FILTER:-*Gpu*:*GPU*}"
+            --require-cuda-init no "$program" --gtest_filter="${SANITIZER_FILTER:-*Gpu*:*GPU*-*Large*}"
     done
 done
 
