@@ -3,6 +3,8 @@
 # Times every operation beside its peers, writes the results to FILE (build/benchmarks.json by
 # default) and prints one table, worst ratio against its goal first. The seed draws the sizes and
 # the data. With FOLDER it builds nothing and runs the mdprim-bench-* programs there.
+# MDPRIM_PEER_CCCL_DIR may name the include/cccl folder of CCCL 3.1 or later, which adds CUB's
+# reproducible sum to the peers.
 set -euo pipefail
 source "$(dirname "$0")/common.sh"
 
@@ -33,7 +35,9 @@ trap 'rm -r "$parts"' EXIT
 status=0
 for program in "${programs[@]}"; do
     echo "Running ${program##*/}" >&2
-    "$program" --seed="$seed" --benchmark_filter="$filter" \
+    launcher=()
+    [[ $program != *-mpi ]] || launcher=(mpirun -np 2 --allow-run-as-root --oversubscribe)
+    "${launcher[@]}" "$program" --seed="$seed" --benchmark_filter="$filter" \
         --benchmark_out="$parts/${program##*/}.json" >/dev/null ||
         { status=1 && echo "${program##*/} failed" >&2 && rm -f "$parts/${program##*/}.json"; }
 done

@@ -48,6 +48,9 @@ configure() {
     if have_gpu; then
         options=(-DCMAKE_CUDA_ARCHITECTURES=native)
     fi
+    if [[ -v MDPRIM_PEER_CCCL_DIR ]]; then
+        options+=(-DMDPRIM_PEER_CCCL_DIR="$MDPRIM_PEER_CCCL_DIR")
+    fi
     cmake -S "$root" --preset "$1" --log-level=WARNING "${options[@]}" >&2
 }
 
