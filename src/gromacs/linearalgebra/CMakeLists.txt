@@ -1,8 +1,13 @@
 mdprim_add_module(linearalgebra
     DEPENDS mdprim::reduction
     LIBRARIES OpenMP::OpenMP_CXX hwy::hwy
-    SOURCES plan.cpp updates.cpp cpu/update_kernels.cpp cpu/updates.cpp
-    CUDA_SOURCES cuda/staged_factors.cpp cuda/updates.cu)
+    SOURCES
+        batch.cpp groups.cpp largest.cpp plan.cpp sums.cpp updates.cpp
+        cpu/groups.cpp cpu/largest.cpp cpu/sum_kernels.cpp cpu/sums.cpp cpu/update_kernels.cpp
+        cpu/updates.cpp
+    CUDA_SOURCES
+        cuda/batch.cu cuda/groups.cu cuda/largest.cu cuda/staged_factors.cpp cuda/sums.cu
+        cuda/updates.cu)
 
 if(MDPRIM_TESTS)
     add_subdirectory(tests)

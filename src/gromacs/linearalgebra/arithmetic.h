@@ -7,7 +7,9 @@
 #define MDPRIM_LINEARALGEBRA_ARITHMETIC_H
 
 #include <cmath>
+#include <cstdint>
 
+#include "gromacs/gpu_utils/operand.h"
 #include "gromacs/linearalgebra/factor.h"
 #include "gromacs/math/float_format.h"
 
@@ -26,6 +28,12 @@ inline constexpr bool c_hasParts = std::is_class_v<Number>;
 
 template<typename Number>
 using RealPart = std::conditional_t<sizeof(Number) == (c_hasParts<Number> ? 8 : 4), float, double>;
+
+template<typename Number>
+inline constexpr NumberType c_typeOf = NumberTraits<Number>::c_type;
+template<typename Real>
+inline constexpr NumberType c_typeOf<Parts<Real>> =
+        sizeof(Real) == 4 ? NumberType::ComplexFloat : NumberType::ComplexDouble;
 
 //! Returns `visit(Number())` for the Number that \p type names.
 template<typename Visit>
@@ -87,6 +95,33 @@ MDPRIM_INLINE Coefficient<Real> coefficientAt(const FactorTable& table, Index ro
 {
     return coefficientAt<Real>(table.first(), table.type,
                                row * table.rowStride + column * table.columnStride);
+}
+
+//! Returns `visit(Integer())` for the Integer that \p type names.
+template<typename Visit>
+MDPRIM_INLINE auto withIndexType(ScalarType type, const Visit& visit)
+{
+    switch (type)
+    {
+        case ScalarType::Int8: return visit(std::int8_t());
+        case ScalarType::Int16: return visit(std::int16_t());
+        case ScalarType::Int32: return visit(std::int32_t());
+        case ScalarType::Int64: return visit(std::int64_t());
+        case ScalarType::UInt8: return visit(std::uint8_t());
+        case ScalarType::UInt16: return visit(std::uint16_t());
+        case ScalarType::UInt32: return visit(std::uint32_t());
+        default: return visit(std::uint64_t());
+    }
+}
+
+//! Returns the group index at \p offset, or the largest Index for one that is larger still.
+template<typename Integer>
+MDPRIM_INLINE Index groupAt(const void* indices, Index offset)
+{
+    using Stored __attribute__((may_alias)) = Integer;
+    const auto group = static_cast<Index>(
+            static_cast<const Stored*>(indices)[offset]); // NOLINT(bugprone-signed-char-misuse)
+    return std::is_unsigned_v<Integer> && group < 0 ? INT64_MAX : group;
 }
 
 } // namespace gmx::prim::detail

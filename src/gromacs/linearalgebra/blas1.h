@@ -10,27 +10,35 @@
  * view is not on the stream's device, if a written view has an increment of 0 or repeats an
  * address, or if it shares memory with another operand without being the same view.
  *
+ * A routine that returns its result waits for it. One that takes a `result` view of one element
+ * writes there, rounding once to that view's float or double, and waits only if the view is of host
+ * memory.
+ *
  * \inlibraryapi
  * \ingroup module_linearalgebra
  */
 #ifndef MDPRIM_LINEARALGEBRA_BLAS1_H
 #define MDPRIM_LINEARALGEBRA_BLAS1_H
 
+#include <initializer_list>
+#include <iterator>
+#include <type_traits>
+
 #include "gromacs/gpu_utils/stream.h"
 #include "gromacs/gpu_utils/view.h"
+#include "gromacs/linearalgebra/entry_points.h"
 #include "gromacs/linearalgebra/factor.h"
 
 namespace gmx::prim
 {
-namespace detail
-{
 
-void scale(const Stream& stream, const FactorTable& alpha, const Numbers& x);
-void combine(const Stream& stream, const FactorTable& alpha, const Numbers& x,
-             const FactorTable& beta, const Numbers& y);
-void exchange(const Stream& stream, const Numbers& x, const Numbers& y);
+//! The real or complex number that an element \p T is made of.
+template<typename T>
+using NumberOf = typename detail::NumberTraits<T>::Number;
 
-} // namespace detail
+//! The float or double that an element \p T is made of.
+template<typename T>
+using RealOf = typename detail::NumberTraits<T>::Real;
 
 //! Sets x to alpha x.
 template<typename T>
@@ -53,7 +61,7 @@ void axpby(const Stream& stream, const Factor& alpha, const View<X>& x, const Fa
 template<typename X, typename Y>
 void axpy(const Stream& stream, const Factor& alpha, const View<X>& x, const View<Y>& y)
 {
-    axpby(stream, alpha, x, typename detail::NumberTraits<Y>::Real(1), y);
+    axpby(stream, alpha, x, RealOf<Y>(1), y);
 }
 
 //! Exchanges the values of x and y.
@@ -62,6 +70,152 @@ void swap(const Stream& stream, const View<X>& x, const View<Y>& y)
 {
     detail::requireSameNumbers<X, Y>();
     detail::exchange(stream, detail::writtenNumbersOf(x), detail::writtenNumbersOf(y));
+}
+
+//! Writes the exact sum of the exact products x y, rounded once.
+template<typename X, typename Y, typename R>
+void dot(const Stream& stream, const View<X>& x, const View<Y>& y, const View<R>& result)
+{
+    detail::sumProducts(stream, detail::Sum::Products, x, y, result);
+}
+
+//! Returns the exact sum of the exact products x y, rounded once.
+template<typename X, typename Y>
+NumberOf<X> dot(const Stream& stream, const View<X>& x, const View<Y>& y)
+{
+    return detail::returned<NumberOf<X>>([&](const auto& result)
+                                         { prim::dot(stream, x, y, result); });
+}
+
+//! Writes the dot product of the conjugate of x with y.
+template<typename X, typename Y, typename R>
+void dotc(const Stream& stream, const View<X>& x, const View<Y>& y, const View<R>& result)
+{
+    detail::sumProducts(stream, detail::Sum::ConjugateProducts, x, y, result);
+}
+
+//! Returns the dot product of the conjugate of x with y.
+template<typename X, typename Y>
+NumberOf<X> dotc(const Stream& stream, const View<X>& x, const View<Y>& y)
+{
+    return detail::returned<NumberOf<X>>([&](const auto& result)
+                                         { prim::dotc(stream, x, y, result); });
+}
+
+//! Writes the exact sum of |x|^2, rounded once.
+template<typename T, typename R>
+void sumOfSquares(const Stream& stream, const View<T>& x, const View<R>& result)
+{
+    detail::sumNumbers(stream, detail::Sum::Squares, detail::numbersOf(x),
+                       detail::realResult(stream, result));
+}
+
+//! Returns the exact sum of |x|^2, rounded once.
+template<typename T>
+RealOf<T> sumOfSquares(const Stream& stream, const View<T>& x)
+{
+    return detail::returned<RealOf<T>>([&](const auto& result)
+                                       { prim::sumOfSquares(stream, x, result); });
+}
+
+//! Writes the Euclidean norm, within 1 ulp. Only a norm that is itself out of range overflows.
+template<typename T, typename R>
+void nrm2(const Stream& stream, const View<T>& x, const View<R>& result)
+{
+    detail::sumNumbers(stream, detail::Sum::Norm, detail::numbersOf(x),
+                       detail::realResult(stream, result));
+}
+
+//! Returns the Euclidean norm, within 1 ulp.
+template<typename T>
+RealOf<T> nrm2(const Stream& stream, const View<T>& x)
+{
+    return detail::returned<RealOf<T>>([&](const auto& result) { prim::nrm2(stream, x, result); });
+}
+
+//! Writes the exact sum of |x|, or of |Re x| + |Im x|, rounded once.
+template<typename T, typename R>
+void asum(const Stream& stream, const View<T>& x, const View<R>& result)
+{
+    detail::sumNumbers(stream, detail::Sum::Magnitudes, detail::numbersOf(x),
+                       detail::realResult(stream, result));
+}
+
+//! Returns the exact sum of |x|, or of |Re x| + |Im x|, rounded once.
+template<typename T>
+RealOf<T> asum(const Stream& stream, const View<T>& x)
+{
+    return detail::returned<RealOf<T>>([&](const auto& result) { prim::asum(stream, x, result); });
+}
+
+/*! \brief Returns the index of the first NaN, or else of the first largest |x| or |Re x| + |Im x|.
+ *
+ * Indices start at 0, and an empty view gives -1. They count numbers with the last axis fastest,
+ * whatever the layout: component c of atom i is 3 i + c.
+ */
+template<typename T>
+Index iamax(const Stream& stream, const View<T>& x)
+{
+    return detail::findLargest(stream, detail::numbersOf(x));
+}
+
+//! Writes that index.
+template<typename T>
+void iamax(const Stream& stream, const View<T>& x, const View<Index>& result)
+{
+    detail::findLargest(stream, detail::numbersOf(x), result);
+}
+
+//! Does scal() and writes the sumOfSquares() of the new values, in one pass.
+template<typename T, typename R>
+void scalAndSumOfSquares(const Stream& stream, const Factor& alpha, const View<T>& x,
+                         const View<R>& result)
+{
+    detail::scaleAndSumSquares(stream, alpha.table(), detail::writtenNumbersOf(x),
+                               detail::realResult(stream, result));
+}
+
+//! Does scal() and returns the sumOfSquares() of the new values, in one pass.
+template<typename T>
+RealOf<T> scalAndSumOfSquares(const Stream& stream, const Factor& alpha, const View<T>& x)
+{
+    return detail::returned<RealOf<T>>([&](const auto& result)
+                                       { prim::scalAndSumOfSquares(stream, alpha, x, result); });
+}
+
+/*! \brief Scales each view of a container, such as a `std::vector<View<float>>`, by its own factor.
+ *
+ * \p alphas has a number for each view, or one for all. No two views may share memory. On a GPU
+ * one launch takes up to 512 views; one in packs, or with gaps along three axes, takes its own.
+ */
+template<typename Views>
+void scalBatch(const Stream& stream, const Factor& alphas, const Views& views)
+{
+    detail::scaleBatch(stream, alphas.table(), detail::batchOf(std::data(views), std::size(views)));
+}
+
+//! Scales each view of a list in braces by its own factor.
+template<typename T>
+void scalBatch(const Stream& stream, const Factor& alphas, std::initializer_list<View<T>> views)
+{
+    detail::scaleBatch(stream, alphas.table(), detail::batchOf(views.begin(), views.size()));
+}
+
+/*! \brief Scales item i of \p x, a number, a vector or a row, by `alphas(groups(i))`.
+ *
+ * \p alphas is on the host or the stream's device, and has a number for each group, or a vector or
+ * a row with one for each component. \p groups holds any integer type; an item with a negative one
+ * is in no group, and stays as it is.
+ *
+ * \throws std::out_of_range for an index past the last group. The CPU throws before it writes. A
+ * GPU leaves that item as it is, and the next call that waits for the stream throws.
+ */
+template<typename F, typename G, typename T>
+void scalByGroup(const Stream& stream, const View<F>& alphas, const View<G>& groups,
+                 const View<T>& x)
+{
+    detail::scaleByGroup(stream, detail::numbersOf(alphas), detail::groupIndicesOf(groups),
+                         detail::writtenNumbersOf(x));
 }
 
 } // namespace gmx::prim

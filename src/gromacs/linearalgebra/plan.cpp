@@ -86,6 +86,16 @@ Plan planOf(const Numbers& first, const Numbers& second, Components components)
     return plan;
 }
 
+Plan indexedPlanOf(const Numbers& x)
+{
+    Layout indices = Layout::grid(x.layout->extent(0), x.layout->extent(1), x.layout->extent(2));
+    while (indices.rank() > x.layout->rank())
+    {
+        indices = indices.withoutLastAxis();
+    }
+    return planOf(x, { nullptr, &indices, x.device, x.type, x.components });
+}
+
 Index componentsOf(const Numbers& x)
 {
     const int rank = x.layout->rank();
@@ -100,6 +110,13 @@ Region regionOf(const Numbers& x)
     operand.type = isDouble(x.type) ? ScalarType::Double : ScalarType::Float;
     operand.parts = x.components * (isComplex(x.type) ? 2 : 1);
     return regionOf(operand);
+}
+
+Region regionOf(const FactorTable& factors)
+{
+    const Layout layout = Layout::strided({ factors.rows, factors.columns },
+                                          { factors.rowStride, factors.columnStride });
+    return regionOf({ const_cast<void*>(factors.data), &layout, factors.device, factors.type, 1 });
 }
 
 void requireReadable(const Stream& stream, const char* name, const Numbers& x)
@@ -148,33 +165,56 @@ void requireSameOrDisjoint(const Numbers& x, const Numbers& y)
     }
 }
 
-void requireFactorsFor(const Stream& stream, const FactorTable& factors, const Numbers& x)
+void requireFactors(const Stream& stream, const FactorTable& factors, NumberType type, Index count,
+                    const char* things)
 {
-    if (isComplex(factors.type) && !isComplex(x.type))
+    if (isComplex(factors.type) && !isComplex(type))
     {
         fail("a real array needs a real factor, but got a complex one");
     }
-    if (factors.columns != 1 && factors.columns != componentsOf(x))
+    if (factors.columns != 1 && factors.columns != count)
     {
-        fail("expected one factor, or one for each of ", componentsOf(x), " components, but got ",
+        fail("expected one factor, or one for each of ", count, " ", things, ", but got ",
              factors.columns);
-    }
-    if (factors.data == nullptr)
-    {
-        return;
     }
     if (factors.device.isGpu())
     {
         requireDevice("a factor", factors.device, stream.device());
     }
-    const Layout layout = Layout::strided({ factors.rows, factors.columns },
-                                          { factors.rowStride, factors.columnStride });
-    if (overlap(regionOf({ const_cast<void*>(factors.data), &layout, factors.device, factors.type,
-                           1 }),
-                regionOf(x)))
+}
+
+void requireOutside(const char* what, const Region& region, const Numbers& written)
+{
+    if (overlap(region, regionOf(written)))
     {
-        fail("a factor must not lie in the array that is written; copy it first");
+        fail(what, " must not lie in the array that is written; copy it first");
     }
+}
+
+void requireFactorsFor(const Stream& stream, const FactorTable& factors, const Numbers& x)
+{
+    requireFactors(stream, factors, x.type, componentsOf(x), "components");
+    if (factors.data != nullptr)
+    {
+        requireOutside("a factor", regionOf(factors), x);
+    }
+}
+
+FactorTable factorRows(const Numbers& factors)
+{
+    const Layout layout = Shape(factors).layout;
+    if (layout.rank() > 2 || layout.packWidth() > 1)
+    {
+        fail("expected a factor or a row of factors for each group, but the view is ", layout);
+    }
+    return { factors.data,
+             layout.extent(0),
+             layout.extent(1),
+             layout.stride(0),
+             layout.extent(1) > 1 ? layout.stride(1) : 0,
+             factors.type,
+             factors.device,
+             {} };
 }
 
 FactorTable factorRow(const Numbers& factors)

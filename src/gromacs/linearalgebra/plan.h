@@ -66,10 +66,15 @@ inline Plan planOf(const Numbers& x, Components components = Components::Togethe
     return planOf(x, x, components);
 }
 
+//! Plans with each number's flat index as the offset of the second operand.
+Plan indexedPlanOf(const Numbers& x);
+
 //! Returns the components of \p x: those of its vectors, or its last axis if it has several.
 Index componentsOf(const Numbers& x);
 
 Region regionOf(const Numbers& x);
+//! Returns where the factors lie, which is nowhere if the table holds them.
+Region regionOf(const FactorTable& factors);
 
 //! Throws unless \p x, which is called \p name, is empty or on the stream's device.
 void requireReadable(const Stream& stream, const char* name, const Numbers& x);
@@ -80,8 +85,20 @@ void requireWritable(const Stream& stream, const char* name, const Numbers& x);
 //! Throws if the views, whose shapes agree, share memory and are not the same view.
 void requireSameOrDisjoint(const Numbers& x, const Numbers& y);
 
+/*! \brief Throws unless \p factors are within reach and suit numbers of \p type, and a row has one
+ * of them, or one for each of \p count \p things.
+ */
+void requireFactors(const Stream& stream, const FactorTable& factors, NumberType type, Index count,
+                    const char* things);
+
+//! Throws if \p what, which is read from \p region, lies in \p written.
+void requireOutside(const char* what, const Region& region, const Numbers& written);
+
 //! Throws unless \p factors can multiply \p x while \p x is written.
 void requireFactorsFor(const Stream& stream, const FactorTable& factors, const Numbers& x);
+
+//! Returns a row of factors for each item of \p factors.
+FactorTable factorRows(const Numbers& factors);
 
 //! Returns how to plan for \p factors.
 inline Components componentsFor(const FactorTable& factors)

@@ -4,20 +4,13 @@
 
 #include "gromacs/gpu_utils/cpu/float_mode.h"
 #include "gromacs/gpu_utils/trace_range.h"
-#include "gromacs/linearalgebra/blas1.h"
+#include "gromacs/linearalgebra/cpu/lines.h"
 #include "gromacs/linearalgebra/cpu/update_kernels.h"
 
 namespace gmx::prim::detail
 {
 namespace
 {
-
-//! Whether the calling thread can update \p line, which is \p x, with no further check.
-bool isShortHostLine(const Stream& stream, const Numbers& x, const Line& line)
-{
-    return !stream.device().isGpu() && !x.device.isGpu() && line.count > 0 && line.increment != 0
-           && !isWorthThreads(line.count, x.type);
-}
 
 bool isPlainValue(const FactorTable& factor, const Numbers& x)
 {

@@ -4,6 +4,7 @@
 #ifndef MDPRIM_LINEARALGEBRA_UPDATES_H
 #define MDPRIM_LINEARALGEBRA_UPDATES_H
 
+#include "gromacs/linearalgebra/entry_points.h"
 #include "gromacs/linearalgebra/plan.h"
 
 namespace gmx::prim::detail
@@ -21,6 +22,26 @@ void updateOnCpu(Update update, const Plan& plan, const FactorTable& alpha,
                  const FactorTable& beta);
 void updateOnGpu(const Stream& stream, Update update, const Plan& plan, const FactorTable& alpha,
                  const FactorTable& beta);
+
+//! The second operand of the plan is the group indices. A GPU takes null for all in group 0.
+void scaleItemsOnCpu(const Plan& plan, ScalarType indexType, const FactorTable& alphas);
+void scaleItemsOnGpu(const Stream& stream, const Plan& plan, ScalarType indexType,
+                     const FactorTable& alphas);
+
+//! The arrays hold \p size numbers in all.
+void scaleBatchOnCpu(const Batch& batch, Index size, const FactorTable& alphas);
+void scaleBatchOnGpu(const Stream& stream, const Batch& batch, const FactorTable& alphas);
+
+//! Returns the one factor in \p column of a row.
+inline FactorTable columnOf(const FactorTable& factors, Index column)
+{
+    FactorTable one = factors;
+    one.data = static_cast<const char*>(factors.first())
+               + column * factors.columnStride * bytesOf(factors.type);
+    one.columns = 1;
+    one.columnStride = 0;
+    return one;
+}
 
 } // namespace gmx::prim::detail
 

@@ -12,6 +12,19 @@
 namespace gmx::prim::detail
 {
 
+//! Whether one thread would take longer over \p count numbers than a team takes to start.
+constexpr bool isWorthThreads(Index count, NumberType type)
+{
+    return count * bytesOf(type) >= 256 * 1024;
+}
+
+//! Whether the calling thread can take \p line, which is \p x, with no further check.
+inline bool isShortHostLine(const Stream& stream, const Numbers& x, const Line& line)
+{
+    return !stream.device().isGpu() && !x.device.isGpu() && line.count > 0 && line.increment != 0
+           && !isWorthThreads(line.count, x.type);
+}
+
 //! Calls `visit(run, component)` for one of \p parts shares. Offsets count from the operands.
 template<typename Visit>
 void forEachComponentRun(const Plan& plan, int part, int parts, const Visit& visit)

@@ -9,12 +9,6 @@
 namespace gmx::prim::detail
 {
 
-//! Whether one thread would take longer over \p count numbers than a team takes to start.
-constexpr bool isWorthThreads(Index count, NumberType type)
-{
-    return count * bytesOf(type) >= 256 * 1024;
-}
-
 //! Sets x to alpha x, with the factor in \p column.
 void scaleLine(NumberType type, const FactorTable& alpha, Index column, const Line& x);
 

@@ -1,10 +1,8 @@
 #include "gromacs/linearalgebra/updates.h"
 
-#include <algorithm>
-
-#include "gromacs/gpu_utils/tune.h"
 #include "gromacs/linearalgebra/arithmetic.h"
 #include "gromacs/linearalgebra/cuda/staged_factors.h"
+#include "gromacs/linearalgebra/cuda/update_grid.h"
 #include "gromacs/reduction/cuda/gpu_call.h"
 #include "gromacs/reduction/cuda/walk_loops.h"
 
@@ -12,8 +10,6 @@ namespace gmx::prim::detail
 {
 namespace
 {
-
-constexpr int c_unroll = 2;
 
 template<Update Kind, typename Number>
 __global__ void __launch_bounds__(c_blockThreads)
@@ -28,26 +24,27 @@ __global__ void __launch_bounds__(c_blockThreads)
         const Coefficient<Real> beta = coefficientAt<Real>(betas, 0, component);
         if constexpr (Kind == Update::Scale)
         {
-            walkElements<c_unroll>(plan.walk, gridTeam(), ys,
-                                   [&](Number& y, Index /*offset*/) { y = beta.times(y); });
+            walkElements<c_updateUnroll>(plan.walk, gridTeam(), ys,
+                                         [&](Number& y, Index /*offset*/) { y = beta.times(y); });
         }
         else if constexpr (Kind == Update::Combine)
         {
             const Coefficient<Real> alpha = coefficientAt<Real>(alphas, 0, component);
-            walkElements<c_unroll>(plan.walk, gridTeam(), ys,
-                                   plan.start<const Number>(1, component),
-                                   [&](Number& y, const Number& x, Index /*offset*/)
-                                   { y = alpha.timesPlus(x, beta.times(y)); });
+            walkElements<c_updateUnroll>(plan.walk, gridTeam(), ys,
+                                         plan.start<const Number>(1, component),
+                                         [&](Number& y, const Number& x, Index /*offset*/)
+                                         { y = alpha.timesPlus(x, beta.times(y)); });
         }
         else
         {
-            walkElements<c_unroll>(plan.walk, gridTeam(), ys, plan.start<Number>(1, component),
-                                   [](Number& y, Number& x, Index /*offset*/)
-                                   {
-                                       const Number old = y;
-                                       y = x;
-                                       x = old;
-                                   });
+            walkElements<c_updateUnroll>(plan.walk, gridTeam(), ys,
+                                         plan.start<Number>(1, component),
+                                         [](Number& y, Number& x, Index /*offset*/)
+                                         {
+                                             const Number old = y;
+                                             y = x;
+                                             x = old;
+                                         });
         }
     }
 }
@@ -57,6 +54,15 @@ __global__ void __launch_bounds__(c_blockThreads)
 void updateOnGpu(const Stream& stream, Update update, const Plan& plan, const FactorTable& alpha,
                  const FactorTable& beta)
 {
+    if (update == Update::Scale && plan.components > 1 && plan.walk.runs.operands[0].increment != 1
+        && tune("ITEMS", 1))
+    {
+        // Components that are interleaved are best moved together.
+        Plan ungrouped = plan;
+        ungrouped.operands[1] = nullptr;
+        scaleItemsOnGpu(stream, ungrouped, ScalarType::Int32, beta);
+        return;
+    }
     const StagedFactors betas(stream, beta);
     const StagedFactors alphas(stream, update == Update::Combine ? alpha : Factor(1).table());
     const auto kernel = withNumberType(plan.type,
@@ -69,12 +75,8 @@ void updateOnGpu(const Stream& stream, Update update, const Plan& plan, const Fa
                                                           ? updateKernel<Update::Combine, Number>
                                                           : updateKernel<Update::Swap, Number>;
                                        });
-    const Index bytesPerBlock = Index{ c_blockThreads } * tune("UPD_BYTES", 32);
-    const Index blocks =
-            std::min<Index>((plan.walk.size() * bytesOf(plan.type) - 1) / bytesPerBlock + 1,
-                            tune("UPD_BLOCKS", 1 << 20));
-    GpuCall(stream).launch(kernel, dim3(static_cast<unsigned>(blocks)), plan, alphas.table(),
-                           betas.table());
+    GpuCall(stream).launch(kernel, dim3(blocksToUpdate(plan.walk.size(), plan.type)), plan,
+                           alphas.table(), betas.table());
 }
 
 } // namespace gmx::prim::detail

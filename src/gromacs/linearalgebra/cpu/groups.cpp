@@ -1,0 +1,101 @@
+#include <algorithm>
+
+#include "gromacs/gpu_utils/cpu/float_mode.h"
+#include "gromacs/gpu_utils/cpu/threads.h"
+#include "gromacs/gpu_utils/message.h"
+#include "gromacs/linearalgebra/arithmetic.h"
+#include "gromacs/linearalgebra/cpu/lines.h"
+#include "gromacs/linearalgebra/updates.h"
+#include "gromacs/reduction/cpu/walk_loops.h"
+
+namespace gmx::prim::detail
+{
+namespace
+{
+
+//! So many items stay in the cache while their components take turns.
+constexpr Index c_pieceItems = 256;
+
+//! Calls `visit(run, groups)` on all threads for pieces of the plan's runs, with their indices.
+void forEachPiece(const Plan& plan, ScalarType indexType, Callback<const Run&, const Index*> visit)
+{
+    const auto visitRun = [&](const Run& run)
+    {
+        Index groups[c_pieceItems];
+        for (Index done = 0; done < run.length; done += c_pieceItems)
+        {
+            const Run piece = { { run.first[0] + done * run.increment[0] },
+                                { run.increment[0] },
+                                std::min(c_pieceItems, run.length - done) };
+            withIndexType(indexType,
+                          [&](auto index)
+                          {
+                              for (Index i = 0; i < piece.length; ++i)
+                              {
+                                  groups[i] = groupAt<decltype(index)>(
+                                          plan.operands[1],
+                                          run.first[1] + (done + i) * run.increment[1]);
+                              }
+                          });
+            visit(piece, groups);
+        }
+    };
+    onThreads(isWorthThreads(plan.size(), plan.type),
+              [&](int thread, int threads)
+              {
+                  const DefaultFloatMode mode;
+                  forEachRun(plan.walk, thread, threads, visitRun);
+              });
+}
+
+template<typename Number, NumberType FactorType>
+void scalePiece(const Plan& plan, const FactorTable& alphas, const Run& run, const Index* groups)
+{
+    for (Index component = 0; component < plan.components; ++component)
+    {
+        Number* x = plan.start<Number>(0, component) + run.first[0];
+        const void* const column = static_cast<const char*>(alphas.data)
+                                   + component * alphas.columnStride * bytesOf(FactorType);
+        const Index increment = run.increment[0];
+        const Index rowStride = alphas.rowStride;
+        for (Index i = 0, count = run.length; i < count; ++i)
+        {
+            if (groups[i] >= 0)
+            {
+                x[i * increment] =
+                        coefficientAt<RealPart<Number>>(column, FactorType, groups[i] * rowStride)
+                                .times(x[i * increment]);
+            }
+        }
+    }
+}
+
+} // namespace
+
+void scaleItemsOnCpu(const Plan& plan, ScalarType indexType, const FactorTable& alphas)
+{
+    forEachPiece(plan, indexType,
+                 [&](const Run& run, const Index* groups)
+                 {
+                     const Index* const end = groups + run.length;
+                     const Index* const stray = std::find_if(groups, end, [&](Index group)
+                                                             { return group >= alphas.rows; });
+                     if (stray != end)
+                     {
+                         fail<std::out_of_range>("there are factors for ", alphas.rows,
+                                                 " groups, but a group index is ", *stray);
+                     }
+                 });
+    const auto scale = withNumberType(
+            plan.type,
+            [&](auto number)
+            {
+                return withNumberType(
+                        alphas.type, [](auto factor)
+                        { return &scalePiece<decltype(number), c_typeOf<decltype(factor)>>; });
+            });
+    forEachPiece(plan, indexType,
+                 [&](const Run& run, const Index* groups) { scale(plan, alphas, run, groups); });
+}
+
+} // namespace gmx::prim::detail

@@ -1,0 +1,49 @@
+#include "gromacs/gpu_utils/message.h"
+#include "gromacs/gpu_utils/stream_backend.h"
+#include "gromacs/gpu_utils/trace_range.h"
+#include "gromacs/linearalgebra/updates.h"
+
+namespace gmx::prim::detail
+{
+
+void scaleByGroup(const Stream& stream, const Numbers& alphas, const Operand& groups,
+                  const Numbers& x)
+{
+    const TraceRange range("mdprim::scalByGroup");
+    const FactorTable factors = factorRows(alphas);
+    requireWritable(stream, "x", x);
+    requireFactorsFor(stream, factors, x);
+    if (x.layout->rank() > (x.components > 1 ? 1 : 2))
+    {
+        fail("scaling by group takes a list of numbers, vectors or rows, but x is ", *x.layout,
+             " with ", x.components, " in each element");
+    }
+    const Layout numbers = x.components > 1 ? x.layout->unfolded(x.components) : *x.layout;
+    if (groups.layout.extent(0) != numbers.extent(0) || groups.layout.size() != numbers.extent(0))
+    {
+        fail("expected a group index for each of ", numbers.extent(0), " items, but the view is ",
+             groups.layout);
+    }
+    if (numbers.size() == 0)
+    {
+        return;
+    }
+    requireDevice("the group indices", groups.device, stream.device());
+    requireOutside("a group index", regionOf(groups), x);
+    const Layout items = numbers.rank() > 1 ? numbers.withoutLastAxis() : numbers;
+    const Plan plan = { { x.data, groups.data },
+                        { numbers.stride(1), 0 },
+                        numbers.extent(1),
+                        planWalk(items, groups.layout),
+                        x.type };
+#ifdef MDPRIM_HAVE_CUDA
+    if (stream.device().isGpu())
+    {
+        scaleItemsOnGpu(stream, plan, groups.type, factors);
+        return;
+    }
+#endif
+    scaleItemsOnCpu(plan, groups.type, factors);
+}
+
+} // namespace gmx::prim::detail
