@@ -41,10 +41,11 @@ case $way in
         git -C "$source" -c user.name=test -c user.email=test@localhost commit --quiet -m Snapshot
         git clone --quiet --bare "$source" "$work/mdprim.git"
         rm -rf "$source"
-        # FetchContent clones into BASE_DIR/mdprim-src.
-        export CCACHE_BASEDIR=$work/deps
-        binary=$work/deps/build
         engine_options+=(-DMDPRIM_URL="file://$work/mdprim.git" -DFETCHCONTENT_BASE_DIR="$work/deps")
+        # The first configuration makes the clone, inside which the second one can then build.
+        cmake -G Ninja -S "$engine" -B "$work/build" "${engine_options[@]}" -DENGINE_KERNELS=OFF -DMDPRIM_CUDA=OFF
+        export CCACHE_BASEDIR=$work/deps/mdprim-src
+        binary=$CCACHE_BASEDIR/build/engine
         ;;
     package)
         build "$source" "$source/build/release" "${options[@]}"
@@ -71,7 +72,7 @@ if grep '"command".*engine.dir' "$binary/compile_commands.json" |
     grep -E -- ' -(W|f[a-z]|m[a-z]|DMDPRIM|DHWY|-f)[^o]'; then
     fail "mdprim gave the engine a compiler flag"
 fi
-[[ -z $(find "$binary" "$work" -name CTestTestfile.cmake -o -name Doxyfile) ]] ||
+[[ -z $(find "$work" -name CTestTestfile.cmake -o -name Doxyfile) ]] ||
     fail "mdprim added tests or docs"
 if sed -n 's|.*/CMakeFiles/\(.*\)\.dir$|\1|p' "$binary/CMakeFiles/TargetDirectories.txt" |
     grep -vE '^(engine|mdprim.*|edit_cache|rebuild_cache)$'; then

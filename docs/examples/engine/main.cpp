@@ -16,7 +16,8 @@ int main()
     DeviceArray<double> values(stream, 3);
     upload(stream, viewOf(host), values.view());
 #ifdef __CUDACC__
-    forEach(stream, 3, [view = values.view()] MDPRIM_HOST_DEVICE(Index i) { view(i) *= 2; });
+    const View<double> view = values.view();
+    forEach(stream, 3, [=] MDPRIM_HOST_DEVICE(Index i) { view(i) *= 2; });
 #else
     scal(stream, 2.0, values.view());
 #endif
