@@ -69,8 +69,12 @@ build "$engine" "$binary" "${options[@]}" "${engine_options[@]}"
 "$binary/engine"
 
 if grep '"command".*engine.dir' "$binary/compile_commands.json" |
-    grep -E -- ' -(W|f[a-z]|m[a-z]|DMDPRIM|DHWY|-f)[^o]'; then
+    grep -E -- ' -(W|D|m|f(no|fp|open)|X|-f|-prec)'; then
     fail "mdprim gave the engine a compiler flag"
+fi
+if (($(grep -o 'generate-code=[^ ]*' "$binary/compile_commands.json" | sort -u | wc -l) > 1)) &&
+    [[ $* =~ ARCHITECTURES=[0-9]+( |$) ]]; then
+    fail "mdprim built for other GPUs than the engine's one"
 fi
 [[ -z $(find "$work" -name CTestTestfile.cmake -o -name Doxyfile) ]] ||
     fail "mdprim added tests or docs"
