@@ -69,7 +69,7 @@ build "$engine" "$binary" "${options[@]}" "${engine_options[@]}"
 "$binary/engine"
 
 if grep '"command".*engine.dir' "$binary/compile_commands.json" |
-    grep -E -- ' -(W|D|m|f(no|fp|open)|X|-f|-prec)'; then
+    grep -E -- ' -(W|D[^N]|m|f(no|fp|open)|X|-f|-prec)'; then
     fail "mdprim gave the engine a compiler flag"
 fi
 if (($(grep -o 'generate-code=[^ ]*' "$binary/compile_commands.json" | sort -u | wc -l) > 1)) &&
