@@ -8,7 +8,7 @@
 #include <type_traits>
 
 #include "gromacs/gpu_utils/view.h"
-#include "gromacs/math/double_word.h"
+#include "gromacs/math/double_word_arithmetic.h"
 
 namespace gmx::prim::detail
 {
@@ -101,7 +101,8 @@ Operand operandOf(const View<T>& view)
                        : std::is_same_v<Scalar, float>  ? ScalarType::Float
                        : std::is_same_v<Scalar, double> ? ScalarType::Double
                                                         : ScalarType::DoubleSingle;
-        operand.parts = sizeof(T) / (sizeof(Scalar));
+        constexpr std::size_t c_scalarBytes = sizeof(Scalar);
+        operand.parts = sizeof(T) / c_scalarBytes;
         operand.isNumeric = true;
     }
     if constexpr (ElementTraits<T>::c_isVector)

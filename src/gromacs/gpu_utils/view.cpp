@@ -1,8 +1,11 @@
 #include "gromacs/gpu_utils/view.h"
 
+#include <atomic>
 #include <cstdint>
 #include <cstdlib>
+#include <cstring>
 
+#include "gromacs/gpu_utils/cpu/threads.h"
 #include "gromacs/gpu_utils/message.h"
 #include "gromacs/gpu_utils/stream_backend.h"
 
@@ -30,10 +33,41 @@ void checkViewPointer(const void* data, const Layout& layout, std::size_t size,
     }
 }
 
-void failScatteredRows(Index row, Index components)
+void requireContiguousRows(const void* rows, Index count, Index rowBytes)
 {
-    fail("the rows of a pointer table must be contiguous, but row ", row, " does not start ",
-         components, " elements after row ", row - 1);
+    constexpr Index c_rowsWorthThreads = 30000;
+    const auto address = [rows](Index row)
+    {
+        std::uintptr_t value = 0;
+        std::memcpy(&value, static_cast<const char*>(rows) + row * sizeof(value), sizeof(value));
+        return value;
+    };
+    const auto error = [=](Index row) { return address(row) - address(row - 1) - rowBytes; };
+
+    std::atomic<bool> isContiguous = true;
+    onThreads(count >= c_rowsWorthThreads,
+              [&](int thread, int threads)
+              {
+                  const Share share = shareOf(count, thread, threads);
+                  std::uintptr_t errors = 0;
+                  for (Index row = std::max<Index>(share.first, 1); row < share.first + share.count;
+                       ++row)
+                  {
+                      errors |= error(row);
+                  }
+                  if (errors != 0)
+                  {
+                      isContiguous = false;
+                  }
+              });
+    for (Index row = 1; !isContiguous && row < count; ++row)
+    {
+        if (error(row) != 0)
+        {
+            fail("the rows of a pointer table must be contiguous, but row ", row,
+                 " does not start ", rowBytes, " bytes after row ", row - 1);
+        }
+    }
 }
 
 void requireDevice(const char* what, Device location, Device expected)

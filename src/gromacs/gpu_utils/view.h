@@ -23,8 +23,8 @@ namespace detail
 //! Throws unless \p data can hold the elements of \p layout.
 void checkViewPointer(const void* data, const Layout& layout, std::size_t size,
                       std::size_t alignment);
-//! Throws for a table of rows in which \p row does not follow the one before it.
-[[noreturn]] void failScatteredRows(Index row, Index components);
+//! Throws unless each of the \p count pointers at \p rows lies \p rowBytes after the one before it.
+void requireContiguousRows(const void* rows, Index count, Index rowBytes);
 
 //! Whether a temporary \p Range only points at its elements, as a span does.
 template<typename Range>
@@ -180,7 +180,7 @@ View<T> viewOf(View<T> view)
 
 /*! \brief Views a host table of row pointers, such as LAMMPS's `double** x`.
  *
- * With no items, \p rows is not read.
+ * It reads the whole table, so keep the view while the table stays. With no items it reads none.
  *
  * \throws std::invalid_argument unless each row follows the one before it.
  */
@@ -189,14 +189,8 @@ View<T> viewOf(T* const* rows, Index items, Index components)
 {
     const Layout layout = Layout::rows(items, components);
     const View<T> view(items > 0 && rows != nullptr ? rows[0] : nullptr, layout);
-    const Index checked = components > 0 ? items : 0;
-    for (Index row = 1; row < checked; ++row)
-    {
-        if (rows[row] != view.data() + row * components)
-        {
-            detail::failScatteredRows(row, components);
-        }
-    }
+    detail::requireContiguousRows(static_cast<const void*>(rows), components > 0 ? items : 0,
+                                  components * Index{ sizeof(T) });
     return view;
 }
 

@@ -275,6 +275,7 @@ void compareBatch(const Compare& compare)
     const Index part = engine.atoms / 4;
     DeviceArray<float> array(engine.stream, Layout::planes(engine.atoms, 3));
     std::vector<Transfer> batch;
+    batch.reserve(4);
     for (Index i = 0; i < 4; ++i)
     {
         batch.emplace_back(array.view().slice(i * part, part), engine.rows().slice(i * part, part));

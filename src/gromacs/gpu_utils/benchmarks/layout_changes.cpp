@@ -65,7 +65,9 @@ void compareLayouts(const Compare& compare, Device device, const Layout& fromLay
     DeviceArray<char> plainFrom(stream, bytes);
     DeviceArray<char> plainTo(stream, bytes);
     plainFrom.fill(stream, 0x5A);
-    const double goal = from.size() < 10000000 ? 0 : device.isGpu() ? 0.9 : 0.8;
+    const double goal = from.size() < 10000000 || !std::is_floating_point_v<To> ? 0
+                        : device.isGpu()                                        ? 0.9
+                                                                                : 0.8;
     compare(timerOn(stream, [&] { copy(stream, from.view(), to.view()); }),
             { { device.isGpu() ? "plain copy" : "memcpy", goal,
                 timerOn(stream,
@@ -122,6 +124,27 @@ void compareFourthLane(const Compare& compare, Device device, Index atoms)
                         { plainCopy(stream, plainTo.data(), plainFrom.data(), 16 * atoms); }) } });
 }
 
+void compareFill(const Compare& compare, Device device, Index atoms)
+{
+    const Stream stream(device);
+    DeviceArray<std::array<float, 3>> array(stream, atoms);
+    const auto plainFill = [&, data = reinterpret_cast<char*>(array.data())]
+    {
+#ifdef MDPRIM_HAVE_CUDA
+        if (device.isGpu())
+        {
+            cudaMemsetAsync(data, 1, 12 * atoms, stream.native());
+            return;
+        }
+#endif
+        onShares(12 * atoms,
+                 [&](Index begin, Index end) { std::memset(data + begin, 1, end - begin); });
+    };
+    compare(timerOn(stream, [&] { array.fill(stream, { 1, 2, 3 }); }),
+            { { "memset", 0, timerOn(stream, plainFill) },
+              { "our clear", 0, timerOn(stream, [&] { array.clear(stream); }) } });
+}
+
 #ifdef MDPRIM_HAVE_CUDA
 void compareWithGeam(const Compare& compare)
 {
@@ -175,6 +198,8 @@ void addComparisonsOn(Device device)
     }
     add("narrowing ", compareLayouts<double, float>, large[0], large[2]);
     add("widening ", compareLayouts<float, double>, large[2], large[0]);
+    add("double-single ", compareLayouts<double, DoubleSingle>, large[0], large[2]);
+    add("integer ", compareLayouts<std::int64_t, int>, large[0], large[2]);
     add("double ", compareLayouts<double, double>, large[0], large[2]);
     add("", compareLayouts<float, float>, { "rows of 6", Layout::rows(drawnSize(5000000), 6) },
         { "planes", Layout::planes(drawnSize(5000000), 6) });
@@ -197,6 +222,8 @@ void addComparisonsOn(Device device)
     {
         addComparison(prefix + "rows and charges to xyzq/" + std::to_string(atoms),
                       [=](const Compare& c) { compareFourthLane(c, device, drawnSize(atoms)); });
+        addComparison(prefix + "fill vectors/" + std::to_string(atoms),
+                      [=](const Compare& c) { compareFill(c, device, drawnSize(atoms)); });
         for (const bool isShuffled : { false, true })
         {
             addComparison(prefix + (isShuffled ? "shuffled" : "sorted") + " gather/"

@@ -19,9 +19,7 @@ enum class Stores
 {
     Cached,
     //! Whole cache lines bypass the caches, which saves reading them first.
-    Streaming,
-    //! Lines are pushed to the cache that the cores share with the bus, where the CPU can do so.
-    Shared
+    Streaming
 };
 
 struct CacheUse

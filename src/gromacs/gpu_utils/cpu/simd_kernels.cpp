@@ -30,17 +30,6 @@ HWY_INLINE void prefetchAhead(const char* address, Index bytes)
     }
 }
 
-//! Pushes lines whose stores have retired to the shared cache. A no-op on a CPU that cannot.
-HWY_INLINE void demoteBehind([[maybe_unused]] const char* address, [[maybe_unused]] Index bytes)
-{
-#if HWY_ARCH_X86_64
-    for (Index line = 0; line < bytes; line += c_lineBytes)
-    {
-        asm volatile("cldemote -1024(%0)" : : "r"(address + line));
-    }
-#endif
-}
-
 HWY_INLINE void streamLines(const char* lines, char* to, std::size_t bytes)
 {
     const hn::CappedTag<std::uint8_t, c_lineBytes> tag;
@@ -58,12 +47,13 @@ HWY_INLINE void convertInto(char* results, const Operation& operation, const Run
 {
     using From = typename Operation::From;
     using To = typename Operation::To;
+    static_assert(!Operation::c_mayNotFit);
     constexpr Side c_dense;
     const auto* parameters =
             static_cast<const typename Operation::Parameter*>(run.parameters) + phase;
     const char* from = Operation::readsSource() ? run.from + first * sizeof(From) : nullptr;
     const char* to = run.to + first * sizeof(To);
-    bool fits = true; // These operations have no destination that can overflow.
+    bool fits = true;
 #pragma omp simd
     for (int i = 0; i < count; ++i)
     {
@@ -113,10 +103,6 @@ void convertRun(const Move& move, const Run& original)
                 prefetchAhead(to, c_block * c_toBytes);
             }
             convertInto(to, operation, run, done, c_block, phase);
-            if (run.cacheUse.stores == Stores::Shared)
-            {
-                demoteBehind(to, c_block * c_toBytes);
-            }
         }
         phase += phase + phaseStep < run.period ? phaseStep : phaseStep - run.period;
     }
@@ -270,8 +256,8 @@ Index interleave(const Planes planes, char* rows)
     {
         for (Index lane = 0; lane < Width; ++lane)
         {
-            __builtin_prefetch(laneOf<Word>(planes, lane, item)
-                               + c_prefetchBytes / 2 / sizeof(Word));
+            __builtin_prefetch(
+                    laneOf<char>(planes, lane, item * sizeof(Word) + c_prefetchBytes / 2));
         }
         Word* const to = reinterpret_cast<Word*>(rows) + item * Width;
         const auto x = hn::LoadU(tag, laneOf<Word>(planes, 0, item));
@@ -325,7 +311,7 @@ struct KernelPicker
     template<typename Operation>
     void operator()(TypeTag<Operation> /*tag*/) const
     {
-        if constexpr (!std::is_same_v<Operation, GeneralOperation>)
+        if constexpr (!Operation::c_mayNotFit)
         {
             kernels->convert = convertRun<Operation>;
             // The words of a double-single array may be aligned to 4 bytes only.

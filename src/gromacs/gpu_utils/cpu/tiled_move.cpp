@@ -209,14 +209,24 @@ private:
         const Index tileLanes = std::min(lanes_, c_tileLaneBytes / fromBytes_);
         const Index step = tileLanes <= 4 ? c_narrowTileItems : c_wideTileItems;
         const Index reach = step + (streams_ ? c_margin : 0);
+        const Index toLaneStride = move_.to.strides[axes_.lanes];
+        // A copy within the cache is rearranged straight into its destination.
+        const bool isLastStage =
+                move_.isCopy() && !streams_ && !cacheUse_.prefetches && tileLanes <= 4;
         for (Index item = 0; item < items_; item += step)
         {
             for (Index lane = 0; lane < lanes_; lane += tileLanes)
             {
-                const Planes tile =
-                        load(sheet, item, lane,
-                             { planes_, reach * fromBytes_, std::min(reach, items_ - item),
-                               std::min(tileLanes, lanes_ - lane) });
+                const Planes buffer = { planes_, reach * fromBytes_, std::min(reach, items_ - item),
+                                        std::min(tileLanes, lanes_ - lane) };
+                char* const to = sheet.to + lane * toLaneStride
+                                 + (axes_.order == Order::Planes ? item : item * lanes_) * toBytes_;
+                if (isLastStage && axes_.order == Order::Planes)
+                {
+                    load(sheet, item, lane, { to, toLaneStride, buffer.items, buffer.lanes });
+                    continue;
+                }
+                const Planes tile = load(sheet, item, lane, buffer);
                 if (axes_.order == Order::Planes)
                 {
                     for (Index i = 0; i < tile.lanes; ++i)
@@ -224,9 +234,9 @@ private:
                         store(sheet, lane + i, item, step, items_, tile.data + i * tile.pitch);
                     }
                 }
-                else
+                else if (join(tile, isLastStage ? to : joined_); !isLastStage)
                 {
-                    store(sheet, 0, item * lanes_, step * lanes_, items_ * lanes_, joined(tile));
+                    store(sheet, 0, item * lanes_, step * lanes_, items_ * lanes_, joined_);
                 }
             }
         }
@@ -260,21 +270,20 @@ private:
         return buffer;
     }
 
-    //! Returns \p tile in the order of the destination's rows or packs.
-    const char* joined(const Planes& tile)
+    //! Writes \p tile to \p to, in the order of the destination's rows or packs.
+    void join(const Planes& tile, char* to) const
     {
         if (axes_.order == Order::Rows)
         {
-            kernels_.joinRows(tile, joined_);
-            return joined_;
+            kernels_.joinRows(tile, to);
+            return;
         }
         Side packs;
         packs.strides[0] = fromBytes_;
         packs.packShift = move_.to.packShift;
         packs.packStride = width_ * lanes_ * fromBytes_;
-        (fromBytes_ == 4 ? repack<4, false> : repack<8, false>)(joined_, packs, width_ * fromBytes_,
-                                                                0, tile);
-        return joined_;
+        (fromBytes_ == 4 ? repack<4, false> : repack<8, false>)(to, packs, width_ * fromBytes_, 0,
+                                                                tile);
     }
 
     /*! \brief Stores a tile's part of a run of \p length scalars, which is \p step from \p first.

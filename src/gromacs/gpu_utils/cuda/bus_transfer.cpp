@@ -16,7 +16,7 @@ namespace
 
 //! Up to this size a second round would gain less than a copy engine's shorter latency.
 constexpr Index c_mostImageBytes = Index{ 512 } << 10;
-//! Three relayed segments of this size stay in the last-level cache, and so cost no memory traffic.
+//! Two relayed segments of this size stay in the last-level cache, and so cost no memory traffic.
 Index relayBytes(Direction direction)
 {
     return Index{ direction == Direction::Upload ? 4 : 8 } << 20;
@@ -182,7 +182,7 @@ private:
             const bool recycles =
                     crossing_ == Crossing::Relay && caller_ == Caller::Waits && !hasDirectShare_;
             ring_.start(direction_, crossing_, staged_.take(), std::exchange(groupBytes_, 0),
-                        recycles ? 3 * relayBytes(direction_) : std::numeric_limits<Index>::max());
+                        recycles ? 2 * relayBytes(direction_) : std::numeric_limits<Index>::max());
         }
     }
 

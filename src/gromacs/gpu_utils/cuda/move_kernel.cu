@@ -16,6 +16,8 @@ struct JobList
     Signal signal;
     unsigned count;
     unsigned blocksPerJob;
+    //! Each job's tiles per block, up to 1, in units of 2^-32.
+    std::uint64_t paces[Capacity];
     Job jobs[Capacity];
 };
 
@@ -93,13 +95,20 @@ __global__ __launch_bounds__(c_tileThreads,
     runBlock<OperationList<Operation>>(list, list.jobs[0], blockIdx.x, 0);
 }
 
-//! Jobs take turns from block to block, so that those that share cache lines run together.
+/*! \brief Jobs take turns from block to block, and each spreads its tiles over the whole grid.
+ *
+ * So xyz and q of the same items are written at about the same time, and meet in the cache.
+ */
 __global__
 __launch_bounds__(c_tileThreads,
-                  2) void moveBatchKernel(const __grid_constant__ JobList<c_movesPerLaunch> list)
+                  3) void moveBatchKernel(const __grid_constant__ JobList<c_movesPerLaunch> list)
 {
-    const Job& job = list.jobs[blockIdx.x % list.count];
-    runBlock<ElementOperations>(list, job, blockIdx.x / list.count, job.operation);
+    const unsigned place = blockIdx.x % list.count;
+    const std::uint64_t block = blockIdx.x / list.count;
+    const Job& job = list.jobs[place];
+    const auto tile = static_cast<std::uint32_t>(block * list.paces[place] >> 32);
+    const bool isRepeat = block > 0 && (block - 1) * list.paces[place] >> 32 == tile;
+    runBlock<ElementOperations>(list, job, isRepeat ? job.tiling.tiles : tile, job.operation);
 }
 
 template<int Capacity>
@@ -107,13 +116,18 @@ void launchList(const GpuStream& stream, void (*kernel)(JobList<Capacity>), cons
                 int count, unsigned maxBlocks, const Signal& signal)
 {
     static_assert(sizeof(JobList<Capacity>) <= 4096, "Older drivers take 4 KiB of parameters");
-    JobList<Capacity> list = { signal, static_cast<unsigned>(count), 1, {} };
+    JobList<Capacity> list = { signal, static_cast<unsigned>(count), 1, {}, {} };
     std::size_t sharedBytes = 0;
     for (int i = 0; i < count; ++i)
     {
         list.jobs[i] = jobs[i];
         list.blocksPerJob = std::max(list.blocksPerJob, std::min(jobs[i].tiling.tiles, maxBlocks));
         sharedBytes = std::max<std::size_t>(sharedBytes, jobs[i].tiling.sharedBytes);
+    }
+    for (int i = 0; i < count; ++i)
+    {
+        const std::uint64_t tiles = std::min(jobs[i].tiling.tiles, list.blocksPerJob);
+        list.paces[i] = ((tiles << 32) + list.blocksPerJob - 1) / list.blocksPerJob;
     }
     launch(stream.native(), kernel,
            { list.blocksPerJob * list.count, c_tileThreads, sharedBytes,

@@ -42,9 +42,6 @@ void MoveLauncher::prepareSignals()
 
 void MoveLauncher::launchWithinDevice(Moves moves)
 {
-    // The kernel for one move is the faster, by more than a launch costs from this size on.
-    constexpr Index c_leastBytesAlone = Index{ 16 } << 20;
-
     if (std::any_of(moves.begin(), moves.end(), [](const Move& move) { return move.isChecked(); }))
     {
         prepareSignals();
@@ -54,11 +51,7 @@ void MoveLauncher::launchWithinDevice(Moves moves)
     for (const Move& move : moves)
     {
         jobs[count++] = jobOf({ &move, Comb::whole(move) }, Index{ 2 } * stream_.multiprocessors());
-        if (move.bytesTouched() >= c_leastBytesAlone)
-        {
-            launchJobs(stream_, &jobs[--count], 1, INT_MAX, { mailbox() });
-        }
-        if (count == c_movesPerLaunch || (count > 0 && &move + 1 == moves.end()))
+        if (count == c_movesPerLaunch || &move + 1 == moves.end())
         {
             launchJobs(stream_, jobs, std::exchange(count, 0), INT_MAX, { mailbox() });
         }

@@ -6,7 +6,6 @@
 
 #include "gromacs/gpu_utils/cpu/spin_wait.h"
 #include "gromacs/gpu_utils/cpu/threads.h"
-#include "gromacs/gpu_utils/tune.h"
 
 namespace gmx::prim::detail
 {
@@ -19,21 +18,22 @@ constexpr Index c_bufferAlignment = 256;
 //! Balances what launches cost against the one round during which the host or the bus is idle.
 int roundsFor(std::size_t bytes)
 {
-    constexpr double c_bytesOfOneLaunch = 128 << 10;
+    constexpr double c_bytesOfOneLaunch = 256 << 10;
     return std::clamp(static_cast<int>(std::sqrt(static_cast<double>(bytes) / c_bytesOfOneLaunch)),
                       1, c_mostRounds);
 }
 
-//! The bus is slow to read lines that are dirty in a core's own cache.
-Stores storesFor(Direction direction, Crossing crossing)
+Stores storesFor(Direction direction, Crossing crossing, Index bytes, int lanes)
 {
-    if (direction == Direction::Download)
-    {
-        return crossing == Crossing::Relay ? Stores::Streaming : Stores::Cached;
-    }
-    return static_cast<Stores>(crossing == Crossing::Relay   ? 2
-                               : crossing == Crossing::Image ? 1
-                                                             : tune("ROUND_STORES", 1));
+    // The bus is slow to read many lines that are dirty in a core's own cache, a copy engine most
+    // of all. A relay streams so much source through that cache that its lines have left it.
+    const bool streams =
+            crossing == Crossing::Relay
+                    ? direction == Direction::Download
+                    : direction == Direction::Upload
+                              && bytes > (crossing == Crossing::Image ? Index{ 32 } << 10
+                                                                      : Index{ lanes } << 18);
+    return streams ? Stores::Streaming : Stores::Cached;
 }
 
 } // namespace
@@ -52,7 +52,7 @@ Segment::Segment(Direction direction, Crossing crossing, Moves moves, ByteRange 
         hostBytes += leg.move.host.bytesTouched();
     }
     lanes_ = hostBytes >= c_bytesWorthThreads ? availableThreads() : 1;
-    cacheUse_ = { storesFor(direction, crossing),
+    cacheUse_ = { storesFor(direction, crossing, static_cast<Index>(buffer.size()), lanes_),
                   crossing == Crossing::Relay || hostBytes > lanes_ * c_bytesInCache };
 
     for (Leg* leg = legs_; leg != legs_ + legCount_; ++leg)

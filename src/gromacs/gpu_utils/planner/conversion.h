@@ -9,7 +9,7 @@
 #include <type_traits>
 
 #include "gromacs/gpu_utils/planner/move.h"
-#include "gromacs/math/double_word.h"
+#include "gromacs/math/double_word_arithmetic.h"
 
 namespace gmx::prim::detail
 {

@@ -80,7 +80,10 @@ struct TypedOperation
 {
     using From = F;
     using To = T;
-    static constexpr Mode c_mode = M;
+    //! Whether the operation ever clears its `fits`.
+    static constexpr bool c_mayNotFit =
+            M != Mode::Copy && M != Mode::Constant
+            && (std::is_integral_v<To> || std::is_same_v<To, FixedPoint>);
 
     static constexpr bool serves(const Move& move)
     {
@@ -157,6 +160,7 @@ struct GeneralOperation
     using From = AnyScalar;
     using To = AnyScalar;
     using Parameter = AnyScalar;
+    static constexpr bool c_mayNotFit = true;
 
     static constexpr bool serves(const Move& /*move*/) { return true; }
 
@@ -227,7 +231,10 @@ using ElementOperations = OperationList<
         TypedOperation<Mode::Scale, double>, TypedOperation<Mode::Scale, double, DoubleSingle>,
         TypedOperation<Mode::Scale, DoubleSingle, double>,
         TypedOperation<Mode::Scale, FixedPoint, double>,
-        TypedOperation<Mode::Scale, FixedPoint, float>, GeneralOperation>;
+        TypedOperation<Mode::Scale, FixedPoint, float>,
+        TypedOperation<Mode::Scale, double, FixedPoint>,
+        TypedOperation<Mode::Cast, std::int64_t, std::int32_t>,
+        TypedOperation<Mode::Cast, std::int32_t, std::int64_t>, GeneralOperation>;
 
 } // namespace gmx::prim::detail
 

@@ -27,9 +27,24 @@ bool canStepAlong(const TileExtents& extents, int axis)
     return volume(extents) / extents[axis] <= c_tileThreads;
 }
 
-//! Grows the tile in turns along each side's fastest axis, so that both get long runs.
+//! Whether runs along \p axis end within the memory's sectors, which makes writing them costly.
+bool hasRaggedRuns(const Index (&extents)[c_moveAxes], const Side& side, int axis)
+{
+    constexpr Index c_sectorBytes = 32;
+    auto bits = reinterpret_cast<std::intptr_t>(side.data);
+    for (int other = 0; other < c_moveAxes; ++other)
+    {
+        bits |= other != axis && extents[other] > 1 ? side.strides[other] : 0;
+    }
+    return bits % c_sectorBytes != 0;
+}
+
+/*! \brief Grows the tile in turns along each side's fastest axis, so that both get long runs.
+ *
+ * Once the source's runs have \p readRun scalars, the destination's come first.
+ */
 void growTile(TileExtents& tile, const Index (&extents)[c_moveAxes], const AxisList (&orders)[2],
-              Index budget)
+              Index budget, int readRun)
 {
     for (int axis = 0; axis < c_moveAxes; ++axis)
     {
@@ -56,19 +71,14 @@ void growTile(TileExtents& tile, const Index (&extents)[c_moveAxes], const AxisL
     for (bool grew = true; grew;)
     {
         grew = grow(orders[1]);
-        grew = grow(orders[0]) || grew;
+        grew = (!(grew && tile[orders[0][0]] >= readRun) && grow(orders[0])) || grew;
     }
-    // Doubling can leave half the budget unused. Take half as much again if few threads idle by it.
-    for (int axis = 0; axis < c_moveAxes; ++axis)
+    // Doubling can leave up to half the budget unused.
+    int& longest = *std::max_element(tile, std::end(tile));
+    if (longest % 64 == 0 && longest + longest / 2 <= extents[&longest - tile]
+        && volume(tile) / 2 * 3 <= budget)
     {
-        const int longer = tile[axis] / 2 * 3;
-        const Index idle = roundedUp(extents[axis], std::max(longer, 1)) - extents[axis];
-        const bool isLongest = tile[axis] == *std::max_element(tile, std::end(tile));
-        if (isLongest && tile[axis] % 64 == 0 && idle <= extents[axis] / 16
-            && volume(tile) / 2 * 3 <= budget)
-        {
-            tile[axis] = longer;
-        }
+        longest += longest / 2;
     }
 }
 
@@ -143,7 +153,8 @@ Tiling tilingOf(const Move& move, const Comb& comb, Index wantedTiles)
     const AxisList orders[2] = { move.isConstant() ? writeOrder : axesByStride(extents, move.from),
                                  writeOrder };
     Tiling tiling{};
-    growTile(tiling.extents, extents, orders, budget);
+    growTile(tiling.extents, extents, orders, budget,
+             hasRaggedRuns(extents, move.to, writeOrder[0]) ? 32 : c_tileThreads);
     placeSlots(&tiling, move.isConstant() ? 0 : slotBytes);
     tiling.read = walkOf(tiling, move, move.from, orders[0], move.mapRole == MapRole::Gather);
     tiling.write = walkOf(tiling, move, move.to, orders[1], move.mapRole == MapRole::Scatter);

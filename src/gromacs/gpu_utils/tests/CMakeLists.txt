@@ -3,8 +3,7 @@ mdprim_add_test(gpu_utils
         device_array.cpp engine_round_trips.cpp layout.cpp planner.cpp transfer.cpp
         transfer_errors.cpp transfer_property.cpp
     KERNEL_SOURCES for_each.cpp
-    CUDA_SOURCES stream_order.cpp vector_casts.cu
-    LIBRARIES OpenMP::OpenMP_CXX)
+    CUDA_SOURCES stream_order.cpp vector_casts.cu)
 
 # Each case of refused_code.cpp must fail to compile, with a message that matches.
 foreach(case IN ITEMS
@@ -29,3 +28,5 @@ target_sources(mdprim-test-gpu_utils PRIVATE refused_code.cpp)
 
 mdprim_add_executable(mdprim-static-array SOURCES static_array.cpp LIBRARIES mdprim::gpu_utils)
 add_test(NAME gpu_utils.StaticArrayOutlivesMain COMMAND mdprim-static-array)
+
+mdprim_add_fuzzer(planner SOURCES fuzz_planner.cpp LIBRARIES mdprim::gpu_utils)

@@ -45,7 +45,7 @@ public:
     }
 
 private:
-    std::mt19937 random_{ 1 }; // NOLINT(bugprone-random-generator-seed): tests repeat.
+    std::mt19937 random_{ 1 };
 };
 
 TEST_P(EngineTest, Gromacs)

@@ -21,6 +21,7 @@ using testing::ThrowsMessage;
 std::vector<Index> offsets(const Layout& layout)
 {
     std::vector<Index> result;
+    result.reserve(layout.size());
     for (Index n = 0; n < layout.size(); ++n)
     {
         result.push_back(layout.offset(n / layout.extent(2) / layout.extent(1),

@@ -21,8 +21,9 @@ Move planned(const Layout& from, const Layout& to)
 {
     const auto nowhere = [](int place)
     {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
         return reinterpret_cast<void*>(std::uintptr_t{ 1 } << place);
-    }; // NOLINT(performance-no-int-to-ptr)
+    };
     const Transfer transfer(viewOf(static_cast<From*>(nowhere(44)), from),
                             viewOf(static_cast<To*>(nowhere(45)), to));
     const Plan plan({ transfer }, Direction::Copy, Device::cpu());

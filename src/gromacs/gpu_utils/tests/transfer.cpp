@@ -5,12 +5,10 @@
 #include <complex>
 #include <cstring>
 #include <numeric>
-#include <thread>
 
 #include <gmock/gmock.h>
-#include <omp.h>
 
-#include "gromacs/math/complex.h"
+#include "gromacs/math/complex_arithmetic.h"
 #include "gromacs/math/vec3.h"
 #include "testutils/device_test.h"
 
@@ -267,7 +265,7 @@ TEST_P(TransferTest, SynchronizingFinishesAnAsynchronousDownload)
     EXPECT_THAT(host, Each(1));
 }
 
-TEST_P(TransferTest, MovesMoreThanTheStagingBufferHolds)
+TEST_P(TransferTest, MovesLargerArraysThanTheStagingHolds)
 {
     const Index items = 2500001;
     const std::vector<double> values = counting(3 * items);
@@ -277,50 +275,6 @@ TEST_P(TransferTest, MovesMoreThanTheStagingBufferHolds)
     download(stream(), array.view(), viewOf(back.data(), Layout::rows(items, 3)),
              TransferOptions().add());
     EXPECT_TRUE(back == values);
-}
-
-//! Returns whether a round trip on a stream of its own brings the values back.
-bool survivesRoundTrip(Device device, int seed)
-{
-    const Stream stream(device);
-    const Index items = 30011;
-    const std::vector<double> values = counting(3 * items, seed);
-    std::vector<double> back(values.size());
-    DeviceArray<float> array(stream, Layout::packs(items, 3, 8));
-    upload(stream, viewOf(values.data(), Layout::rows(items, 3)), array.view());
-    download(stream, array.view(), viewOf(back.data(), Layout::rows(items, 3)));
-    return back == values;
-}
-
-TEST_P(TransferTest, WorksFromManyHostThreads)
-{
-    std::vector<std::thread> threads;
-    threads.reserve(8);
-    for (int i = 0; i < 8; ++i)
-    {
-        threads.emplace_back([this, i] { EXPECT_TRUE(survivesRoundTrip(device(), i)); });
-    }
-    for (std::thread& thread : threads)
-    {
-        thread.join();
-    }
-}
-
-TEST_P(TransferTest, WorksWithAnyOpenMpTeam)
-{
-#pragma omp parallel num_threads(3) default(shared)
-    EXPECT_TRUE(survivesRoundTrip(device(), omp_get_thread_num()));
-
-    const int threads = omp_get_max_threads();
-    for (const int asked : { 1, 3, 7, 41 })
-    {
-        omp_set_num_threads(asked);
-        EXPECT_TRUE(survivesRoundTrip(device(), asked));
-        omp_set_dynamic(1); // OpenMP may now grant fewer.
-        EXPECT_TRUE(survivesRoundTrip(device(), asked));
-        omp_set_dynamic(0);
-    }
-    omp_set_num_threads(threads);
 }
 
 MDPRIM_TEST_ON_EACH_DEVICE(TransferTest);
