@@ -1,0 +1,98 @@
+#include <gmock/gmock.h>
+
+#include "gromacs/gpu_utils/pinned_vector.h"
+#include "gromacs/reduction/scatter_sum.h"
+#include "gromacs/tests/allocation_hooks.h"
+#include "gromacs/tests/engine_step.h"
+#include "testutils/device_test.h"
+
+namespace gmx::prim::test
+{
+namespace
+{
+
+//! Makes every kind of allocation, and returns whether the results were right.
+bool allocateEverything(const Stream& stream, DeviceArray<float>* array)
+{
+    array->resize(stream, 5000);
+    const IndexMap reversal(stream, { 2, 1, 0 }, 3);
+    PinnedVector<double> values(3);
+    download(stream, array->view().slice(0, 3), viewOf(values), TransferOptions().gather(reversal));
+    ScatterSum forces(stream, 10);
+    ToyEngine engine(stream);
+    engine.setAtoms(100);
+    const bool isRight = values[0] == 7 && sum(stream, forces.totals(stream)) == 0 && engine.step();
+    engine.setAtoms(100000);
+    return isRight && engine.step();
+}
+
+using AllocationTest = DeviceTest;
+
+TEST_P(AllocationTest, AFailureOfEachInTurnThrowsAndLosesNothing)
+{
+    Allocations& state = allocations();
+    int failures = 0;
+    for (long turn = 0, made = 1; turn < made; ++turn)
+    {
+        const long liveBefore = state.live;
+        {
+            const Stream fresh(device());
+            DeviceArray<float> array(fresh, 3);
+            array.fill(fresh, 7);
+
+            // Two in a row, because pinned memory has a second source.
+            const long start = state.made;
+            state.firstFailure = start + turn;
+            state.lastFailure = state.firstFailure + 1;
+            bool isRight = true;
+            try
+            {
+                isRight = allocateEverything(fresh, &array);
+            }
+            catch (const std::bad_alloc&)
+            {
+                ++failures;
+            }
+            made = std::max(made, state.made - start + (state.made > state.firstFailure ? 1 : 0));
+            state.lastFailure = -1;
+            EXPECT_TRUE(isRight) << "at allocation " << turn;
+            EXPECT_EQ(sum(fresh, array.view()), 21) << "after allocation " << turn;
+            EXPECT_TRUE(allocateEverything(fresh, &array)) << "after allocation " << turn;
+        }
+        EXPECT_EQ(state.live, liveBefore) << "after allocation " << turn;
+    }
+    EXPECT_GE(failures, 10);
+}
+
+TEST_P(AllocationTest, WarmCallsAllocateNothing)
+{
+    for (const Index atoms : { 10, 100000 })
+    {
+        ToyEngine engine(stream());
+        engine.setAtoms(atoms);
+        ASSERT_TRUE(engine.step());
+        const long before = allocations().made;
+        bool isRight = true;
+        for (int step = 0; step < 40; ++step)
+        {
+            engine.setAtoms(atoms - step % 7);
+            isRight = engine.step() && isRight;
+        }
+        EXPECT_EQ(allocations().made, before);
+        EXPECT_TRUE(isRight);
+    }
+}
+
+TEST_P(AllocationTest, EverythingWorksWherePinningIsRefused)
+{
+    allocations().refusesPinning = true;
+    DeviceArray<float> array(stream(), 3);
+    array.fill(stream(), 7);
+    EXPECT_TRUE(allocateEverything(stream(), &array));
+    allocations().refusesPinning = false;
+}
+
+MDPRIM_TEST_ON_EACH_DEVICE(AllocationTest);
+
+} // namespace
+} // namespace gmx::prim::test
