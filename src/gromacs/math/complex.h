@@ -9,19 +9,74 @@
 #ifndef MDPRIM_MATH_COMPLEX_H
 #define MDPRIM_MATH_COMPLEX_H
 
-#include <cmath>
+#include <istream>
+#include <sstream>
 
 #include "gromacs/math/complex_arithmetic.h"
+#include "gromacs/math/complex_exponential.h"
+#include "gromacs/math/complex_inverse.h"
+#include "gromacs/math/complex_polar.h"
+#include "gromacs/math/complex_power.h"
 
 namespace gmx::prim
 {
 
-//! Returns cos(\p angle) + i sin(\p angle).
-template<typename T, std::enable_if_t<std::is_floating_point_v<T>, int> = 0>
-MDPRIM_INLINE Complex<T> cis(T angle)
+//! Writes `(real,imag)`, padded as a whole to the stream's width.
+template<typename Char, typename Traits, typename T>
+std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& stream,
+                                             const Complex<T>& z)
 {
-    return { std::cos(angle), std::sin(angle) };
+    std::basic_ostringstream<Char, Traits> text;
+    text.copyfmt(stream);
+    text.width(0);
+    text << '(' << z.real() << ',' << z.imag() << ')';
+    return stream << text.str();
 }
+
+//! Reads `real`, `(real)` or `(real,imag)`. Anything else fails the stream and leaves \p z alone.
+template<typename Char, typename Traits, typename T>
+std::basic_istream<Char, Traits>& operator>>(std::basic_istream<Char, Traits>& stream,
+                                             Complex<T>& z)
+{
+    const auto takes = [&stream](char expected)
+    {
+        Char found{};
+        if (stream >> found && !Traits::eq(found, stream.widen(expected)))
+        {
+            stream.putback(found);
+            return false;
+        }
+        return !stream.fail();
+    };
+    T re{};
+    T im{};
+    const bool isBracketed = takes('(');
+    stream >> re;
+    if (isBracketed && takes(','))
+    {
+        stream >> im;
+    }
+    if (isBracketed && !takes(')'))
+    {
+        stream.setstate(std::ios_base::failbit);
+    }
+    if (stream)
+    {
+        z = { re, im };
+    }
+    return stream;
+}
+
+#ifdef _OPENMP
+// clang-format off
+#    pragma omp declare reduction(+ : Complex<float>, Complex<double>, Complex<DoubleSingle>, Complex<DoubleDouble> : omp_out += omp_in)
+#    pragma omp declare reduction(* : Complex<float>, Complex<double>, Complex<DoubleSingle>, Complex<DoubleDouble> : omp_out *= omp_in) initializer(omp_priv = 1)
+#    ifndef __CUDACC__
+#        pragma omp declare reduction(+ : Complex<long double> : omp_out += omp_in)
+#        pragma omp declare reduction(* : Complex<long double> : omp_out *= omp_in) initializer(omp_priv = 1)
+#    endif
+// clang-format on
+#endif
 
 } // namespace gmx::prim
 

@@ -234,11 +234,61 @@ MDPRIM_INLINE constexpr bool operator!=(const A& a, const B& b)
     return !(a == b);
 }
 
+/*! \brief Multiplies by the textbook formula alone, for hot loops over numbers of ordinary size.
+ *
+ * It is plain arithmetic, which compilers fuse and vectorise. It has the bound of `*`, but an
+ * infinity, or a term that leaves the range, can give a wrong infinity or a NaN.
+ */
+template<typename T>
+MDPRIM_INLINE constexpr Complex<T> uncheckedProduct(Complex<T> z, Complex<T> w)
+{
+    return detail::plainProduct(z, w);
+}
+
+//! Multiplies, within 2 ulp in each part, however much its two terms cancel.
+template<typename T>
+MDPRIM_INLINE constexpr Complex<T> accurateProduct(Complex<T> z, Complex<T> w)
+{
+    return MDPRIM_LIKELY(detail::hasModerateParts(z) && detail::hasModerateParts(w))
+                   ? detail::compensatedProduct(z, w)
+                   : detail::multiplyAnywhere(z, w);
+}
+
+//! Returns \p z * \p w + \p c in four fused operations, within 3 u (|z w| + |c|).
+template<typename T>
+MDPRIM_INLINE constexpr Complex<T> fma(Complex<T> z, Complex<T> w, Complex<T> c)
+{
+    const Complex<T> result(
+            strict::fma(z.real(), w.real(),
+                        strict::fma(strict::negate(z.imag()), w.imag(), c.real())),
+            strict::fma(z.real(), w.imag(), strict::fma(z.imag(), w.real(), c.imag())));
+    return MDPRIM_LIKELY(detail::isSafeProduct(result)) ? result
+                                                        : detail::multiplyAddAnywhere(z, w, c);
+}
+
 //! Returns the squared magnitude, within 2 ulp.
 template<typename T>
 MDPRIM_INLINE constexpr T norm(Complex<T> z)
 {
-    return z.real() * z.real() + z.imag() * z.imag();
+    if constexpr (detail::c_isDoubleWord<T>)
+    {
+        return z.real() * z.real() + z.imag() * z.imag();
+    }
+    else
+    {
+        const T square = detail::sumOfSquares(z);
+#ifndef __CUDA_ARCH__
+        // The process may have flushed the smaller square.
+        using Format = detail::Format<T>;
+        if (!MDPRIM_LIKELY(!detail::isBelowPower<Format::c_minExponent + Format::c_digits>(square)))
+        {
+            constexpr T c_factor = detail::c_powerOfTwo<T, Format::c_digits>;
+            return strict::multiply(detail::sumOfSquares(detail::scaleParts(z, c_factor)),
+                                    1 / (c_factor * c_factor));
+        }
+#endif
+        return square;
+    }
 }
 
 } // namespace gmx::prim

@@ -8,11 +8,20 @@
 #ifndef MDPRIM_MATH_COMPLEX_PRODUCTS_H
 #define MDPRIM_MATH_COMPLEX_PRODUCTS_H
 
+#include "gromacs/math/complex_sse.h"
 #include "gromacs/math/complex_type.h"
+#include "gromacs/math/quick_arithmetic.h"
 #include "gromacs/math/scaled.h"
 
 namespace gmx::prim::detail
 {
+
+//! Does for a complex number what its namesake does for a double word.
+template<typename T>
+MDPRIM_INLINE constexpr Complex<T> apart(Complex<T> z)
+{
+    return __builtin_is_constant_evaluated() ? z : Complex<T>(opaque(z.real()), opaque(z.imag()));
+}
 
 template<typename T>
 MDPRIM_INLINE constexpr bool isFinite(Complex<T> z)
@@ -23,7 +32,7 @@ MDPRIM_INLINE constexpr bool isFinite(Complex<T> z)
 template<typename T>
 MDPRIM_INLINE constexpr bool isInfinite(Complex<T> z)
 {
-    return strict::isInfinite(z.real()) || strict::isInfinite(z.imag());
+    return !allOf(!strict::isInfinite(z.real()), !strict::isInfinite(z.imag()));
 }
 
 template<typename T>
@@ -44,6 +53,12 @@ MDPRIM_INLINE constexpr Complex<T> textbookProduct(Complex<T> z, Complex<T> w)
     using namespace strict;
     return { fma(z.real(), w.real(), negate(multiply(z.imag(), w.imag()))),
              fma(z.real(), w.imag(), multiply(z.imag(), w.real())) };
+}
+
+template<typename T>
+MDPRIM_INLINE constexpr Complex<T> plainProduct(Complex<T> z, Complex<T> w)
+{
+    return { z.real() * w.real() - z.imag() * w.imag(), z.real() * w.imag() + z.imag() * w.real() };
 }
 
 //! Returns a finite number that points where \p z does, as Annex G reads infinities and NaN.
@@ -101,8 +116,8 @@ MDPRIM_INLINE constexpr bool isSafeProduct(Complex<T> z)
 {
 #ifdef __CUDA_ARCH__
     // Subnormals are never flushed here, so only overflow can do harm.
-    return isBelowPower<Format<T>::c_maxExponent>(z.real())
-           && isBelowPower<Format<T>::c_maxExponent>(z.imag());
+    constexpr int c_limit = Format<T>::c_maxExponent - 7;
+    return allOf(isBelowPower<c_limit>(z.real()), isBelowPower<c_limit>(z.imag()));
 #else
     return isSafeSum(strict::add(strict::abs(z.real()), strict::abs(z.imag())));
 #endif
@@ -113,14 +128,31 @@ MDPRIM_INLINE constexpr Complex<T> product(Complex<T> z, Complex<T> w)
 {
     if constexpr (c_isDoubleWord<T>)
     {
-        return { z.real() * w.real() - z.imag() * w.imag(),
-                 z.real() * w.imag() + z.imag() * w.real() };
+        return plainProduct(z, w);
     }
     else
     {
         const Complex<T> result = textbookProduct(z, w);
-        return MDPRIM_LIKELY(isSafeProduct(result)) ? result : multiplyAnywhere(z, w);
+        if (MDPRIM_LIKELY(isSafeProduct(result)))
+        {
+            return result;
+        }
+        return apart(multiplyAnywhere(apart(z), apart(w)));
     }
+}
+
+template<typename T>
+MDPRIM_OUT_OF_LINE constexpr Complex<T> multiplyAddAnywhere(Complex<T> z, Complex<T> w,
+                                                            Complex<T> c)
+{
+    if (!isFinite(z) || !isFinite(w) || isZero(z) || isZero(w))
+    {
+        const Complex<T> term = multiplyAnywhere(z, w);
+        return { strict::add(term.real(), c.real()), strict::add(term.imag(), c.imag()) };
+    }
+    return { addTo(scaledSumOfProducts(z.real(), w.real(), strict::negate(z.imag()), w.imag()),
+                   c.real()),
+             addTo(scaledSumOfProducts(z.real(), w.imag(), z.imag(), w.real()), c.imag()) };
 }
 
 template<typename T>
@@ -160,18 +192,107 @@ MDPRIM_OUT_OF_LINE constexpr Complex<T> divideAnywhere(Complex<T> z, Complex<T> 
     };
 }
 
+//! Returns \p z * \p w with each part good to 1.5 ulp, while no product leaves the range.
+template<typename T>
+MDPRIM_INLINE constexpr Complex<T> compensatedProduct(Complex<T> z, Complex<T> w)
+{
+    return { sumOfProducts(z.real(), w.real(), strict::negate(z.imag()), w.imag()),
+             sumOfProducts(z.imag(), w.real(), z.real(), w.imag()) };
+}
+
+template<typename T>
+MDPRIM_INLINE constexpr T sumOfSquares(Complex<T> z)
+{
+    return strict::fma(z.real(), z.real(), strict::multiply(z.imag(), z.imag()));
+}
+
+template<typename T>
+inline constexpr int c_moderateExponent = (Format<T>::c_maxExponent - Format<T>::c_digits) / 4;
+
+//! Whether the parts are zero or so ordinary that four can be multiplied, and errors kept.
+template<typename T>
+MDPRIM_INLINE constexpr bool hasModerateParts(Complex<T> z)
+{
+    constexpr int c_limit = c_moderateExponent<T>;
+    return (MDPRIM_LIKELY((isBetweenPowers<-c_limit, c_limit>(z.real())))
+            || strict::isZero(z.real()))
+           && (MDPRIM_LIKELY((isBetweenPowers<-c_limit, c_limit>(z.imag())))
+               || strict::isZero(z.imag()));
+}
+
+template<typename T>
+MDPRIM_INLINE constexpr Complex<T> divideAfterLooking(Complex<T> z, Complex<T> w)
+{
+    if (MDPRIM_LIKELY(hasModerateParts(z) && hasModerateParts(w)))
+    {
+        const T square = sumOfSquares(w);
+        if (MDPRIM_LIKELY(strict::less(T(0), square)))
+        {
+            const Complex<T> numerator = compensatedProduct(z, conj(w));
+            return { strict::divide(numerator.real(), square),
+                     strict::divide(numerator.imag(), square) };
+        }
+    }
+    return apart(divideAnywhere(apart(z), apart(w)));
+}
+
+//! divideAfterLooking(), kept out of a kernel's short path.
+template<typename T>
+MDPRIM_OUT_OF_LINE Complex<T> divideUnusual(Complex<T> z, Complex<T> w)
+{
+    return divideAfterLooking(z, w);
+}
+
+//! Looks at three results instead of four operands; a kernel has no exceptions to raise.
+template<typename T>
+MDPRIM_INLINE Complex<T> divideBeforeLooking(Complex<T> z, Complex<T> w)
+{
+    constexpr int c_limit = Format<T>::c_maxExponent / 2 - 1;
+    const Complex<T> numerator = compensatedProduct(z, conj(w));
+    const T square = sumOfSquares(w);
+    if (MDPRIM_LIKELY(
+                (areBetweenPowers<-c_limit, c_limit>(numerator.real(), numerator.imag(), square))))
+    {
+        const Divisor<T> divisor = divisorOf(square);
+        return { numerator.real() / divisor, numerator.imag() / divisor };
+    }
+    return divideUnusual(z, w);
+}
+
 template<typename T>
 MDPRIM_INLINE constexpr Complex<T> quotient(Complex<T> z, Complex<T> w)
 {
     if constexpr (c_isDoubleWord<T>)
     {
+        const auto larger = abs(abs(w.real()) < abs(w.imag()) ? w.imag() : w.real()).high();
+        const auto power =
+                scaleByPower(typename T::Word(0.5),
+                             larger >= Format<typename T::Word>::c_min ? -exponentOf(larger) : 0);
+        w = { scaleWords(w.real(), power), scaleWords(w.imag(), power) };
         const T square = w.real() * w.real() + w.imag() * w.imag();
         const Complex<T> numerator = product(z, conj(w));
-        return { numerator.real() / square, numerator.imag() / square };
+        return { scaleWords(numerator.real() / square, power),
+                 scaleWords(numerator.imag() / square, power) };
     }
     else
     {
-        return divideAnywhere(z, w);
+#ifdef __CUDA_ARCH__
+        if (!__builtin_is_constant_evaluated())
+        {
+            return divideBeforeLooking(z, w);
+        }
+#elif defined(MDPRIM_HAVE_SSE_DIVISION)
+        if constexpr (std::is_same_v<T, double>)
+        {
+            Complex<T> result;
+            if (!__builtin_is_constant_evaluated()
+                && divideInPairs<c_moderateExponent<T>>(z, w, result))
+            {
+                return result;
+            }
+        }
+#endif
+        return divideAfterLooking(z, w);
     }
 }
 

@@ -129,6 +129,9 @@ public:
     //! Sets the imaginary part.
     MDPRIM_INLINE constexpr void imag(T value) { imag_ = value; }
 
+    //! Returns the real part. Only its argument finds it, since engines have a type named `real`.
+    friend MDPRIM_INLINE constexpr T real(Complex z) { return z.real_; }
+
 private:
     template<typename U>
     static MDPRIM_INLINE constexpr Complex convert(Complex<U> z)
@@ -139,13 +142,6 @@ private:
     T real_ = T();
     T imag_ = T();
 };
-
-//! Returns the real part.
-template<typename T>
-MDPRIM_INLINE constexpr T real(Complex<T> z)
-{
-    return z.real();
-}
 
 //! Returns the imaginary part.
 template<typename T>

@@ -64,6 +64,10 @@ MDPRIM_INLINE constexpr To convertReal(From x)
     {
         return static_cast<To>(roundToOdd(DoubleDouble(x)));
     }
+    else if constexpr (std::is_floating_point_v<To> && std::is_floating_point_v<From>)
+    {
+        return strict::convert<To>(x);
+    }
     else
     {
         return static_cast<To>(x);
@@ -147,7 +151,8 @@ MDPRIM_INLINE T lengthOf(T first, Others... others)
 {
     using Word = decltype(highOf(first));
     constexpr int c_top = Format<Word>::c_maxExponent;
-    const T square = ((first * first) + ... + (others * others));
+    // Fast-math may assume that the square of a known number does not overflow.
+    const T square = ((apart(first) * first) + ... + (apart(others) * others));
     if (MDPRIM_LIKELY((isBetweenPowers<-c_top / 2, c_top>(highOf(square)))))
     {
         return squareRoot(square);

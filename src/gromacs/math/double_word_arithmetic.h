@@ -9,213 +9,10 @@
 
 #include <type_traits>
 
-#include "gromacs/math/float_format.h"
+#include "gromacs/math/double_word_type.h"
 
 namespace gmx::prim
 {
-
-template<typename T>
-class DoubleWord;
-
-//! About 48 bits in two floats.
-using DoubleSingle = DoubleWord<float>;
-//! About 106 bits in two doubles.
-using DoubleDouble = DoubleWord<double>;
-
-/*! \brief Returns \p a + \p b as the rounded sum and its exact error, in three operations.
- *
- * Needs |a| >= |b| or a == 0, and a finite sum; use twoSum() when the order is unknown.
- */
-template<typename T>
-MDPRIM_INLINE constexpr DoubleWord<T> fastTwoSum(T a, T b)
-{
-    const T sum = strict::add(a, b);
-    return DoubleWord<T>::fromWords(sum, strict::subtract(b, strict::subtract(sum, a)));
-}
-
-/*! \brief Returns \p a + \p b as the rounded sum and its exact error, in six operations.
- *
- * Needs a finite sum, and |a| below the largest finite number. `DoubleWord(a, b)` takes any pair.
- */
-template<typename T>
-MDPRIM_INLINE constexpr DoubleWord<T> twoSum(T a, T b)
-{
-    const T sum = strict::add(a, b);
-    const T aPart = strict::subtract(sum, b);
-    const T bPart = strict::subtract(sum, aPart);
-    return DoubleWord<T>::fromWords(
-            sum, strict::add(strict::subtract(a, aPart), strict::subtract(b, bPart)));
-}
-
-//! Returns \p a * \p b as the rounded product and its error, exact unless either leaves the range.
-template<typename T>
-MDPRIM_INLINE constexpr DoubleWord<T> twoProduct(T a, T b)
-{
-    const T product = strict::multiply(a, b);
-    return DoubleWord<T>::fromWords(product, strict::fma(a, b, strict::negate(product)));
-}
-
-namespace detail
-{
-
-template<typename T>
-inline constexpr bool c_isDoubleWord = false;
-template<typename T>
-inline constexpr bool c_isDoubleWord<DoubleWord<T>> = true;
-
-//! Whether \p T is a built-in number or a double word.
-template<typename T>
-inline constexpr bool c_isReal = std::is_arithmetic_v<T> || c_isDoubleWord<T>;
-
-//! Returns whichever number next to \p x is odd, unless it is a word; rounding again is then safe.
-template<typename T>
-MDPRIM_HOST_DEVICE constexpr T roundToOdd(DoubleWord<T> x)
-{
-    if (strict::isZero(x.low()))
-    {
-        return x.high();
-    }
-    const bool isAway = strict::isNegative(x.high()) == strict::isNegative(x.low());
-    if (!__builtin_is_constant_evaluated())
-    {
-        return fromBits<T>((bitsOf(x.high()) - (isAway ? 0U : 1U)) | 1U);
-    }
-    const int unit = exponentOf(x.high()) - Format<T>::c_digits;
-    const auto halves = static_cast<long long>(scaleByPower(strict::abs(x.high()), -unit));
-    const bool isPower = halves == 1LL << Format<T>::c_digits;
-    const long long odd = isPower && !isAway ? halves - 1 : (halves - (isAway ? 0 : 2)) | 2;
-    return scaleByPower(static_cast<T>(x.high() < 0 ? -odd : odd), unit);
-}
-
-} // namespace detail
-
-/*! \libinternal
- * \brief A number held as the unevaluated sum of two floats or two doubles: high, then low.
- *
- * The high word is the value rounded to \p T. An infinity or a NaN has a low word of zero. Results
- * have the same bits on the host and the device, under any compiler flags.
- */
-template<typename T>
-class alignas(alignof(T) > 8 ? alignof(T) : 8) DoubleWord
-{
-    static_assert(std::is_floating_point_v<T>, "A double word is made of floating-point words");
-
-public:
-    //! The type of each word.
-    using Word = T;
-
-    //! Is zero.
-    DoubleWord() = default;
-
-    //! Converts any built-in number, keeping in the low word what the high one cannot hold.
-    template<typename U, std::enable_if_t<std::is_arithmetic_v<U>, int> = 0>
-    MDPRIM_INLINE constexpr DoubleWord(U value) : DoubleWord(split(value))
-    {}
-
-    //! Holds \p a + \p b exactly, whatever their sizes.
-    MDPRIM_INLINE constexpr DoubleWord(T a, T b) :
-        DoubleWord(strict::less(strict::abs(a), strict::abs(b)) ? ordered(b, a) : ordered(a, b))
-    {}
-
-    //! Widens exactly.
-    template<typename U, std::enable_if_t<(sizeof(U) < sizeof(T)), int> = 0>
-    MDPRIM_INLINE constexpr DoubleWord(DoubleWord<U> other) :
-        DoubleWord(ordered(strict::convert<T>(other.high()), strict::convert<T>(other.low())))
-    {}
-
-    //! Narrows.
-    template<typename U, std::enable_if_t<(sizeof(U) > sizeof(T)), int> = 0>
-    MDPRIM_INLINE constexpr explicit DoubleWord(DoubleWord<U> other) :
-        DoubleWord(split(detail::roundToOdd(other)))
-    {}
-
-    //! Takes the words as they are: \p high must be the rounded sum of the two.
-    static MDPRIM_INLINE constexpr DoubleWord fromWords(T high, T low)
-    {
-        return DoubleWord(high, low, Unchecked{});
-    }
-
-    //! Returns the value rounded to \p T.
-    MDPRIM_INLINE constexpr T high() const { return high_; }
-    //! Returns what high() leaves over.
-    MDPRIM_INLINE constexpr T low() const { return low_; }
-
-    //! Converts to a floating-point type, with one rounding.
-    template<typename U, std::enable_if_t<std::is_floating_point_v<U>, int> = 0>
-    MDPRIM_INLINE constexpr explicit operator U() const
-    {
-        if constexpr (std::is_same_v<U, T>)
-        {
-            return high_;
-        }
-        else if constexpr (sizeof(U) < sizeof(T))
-        {
-            return strict::convert<U>(detail::roundToOdd(*this));
-        }
-        else
-        {
-            return DoubleWord<U>::ordered(strict::convert<U>(high_), strict::convert<U>(low_))
-                    .high();
-        }
-    }
-
-private:
-    template<typename>
-    friend class DoubleWord;
-
-    struct Unchecked
-    {};
-
-    MDPRIM_INLINE constexpr DoubleWord(T high, T low, Unchecked /*tag*/) : high_(high), low_(low) {}
-
-    //! fastTwoSum(), for sums that may be infinite or a negative zero.
-    static MDPRIM_INLINE constexpr DoubleWord ordered(T larger, T smaller)
-    {
-        if (strict::isZero(smaller))
-        {
-            return fromWords(larger, 0);
-        }
-        const T sum = strict::add(larger, smaller);
-        return strict::isFinite(sum) ? fastTwoSum(larger, smaller) : fromWords(sum, 0);
-    }
-
-    template<typename U>
-    static MDPRIM_INLINE constexpr DoubleWord split(U value)
-    {
-        if constexpr (detail::Format<U>::c_digits <= detail::Format<T>::c_digits)
-        {
-            return fromWords(strict::convert<T>(value), 0);
-        }
-        else if constexpr (std::is_integral_v<U> && sizeof(U) <= 4)
-        {
-            return split(static_cast<double>(value));
-        }
-        else if constexpr (std::is_integral_v<U>)
-        {
-            const U lower = value % (U(1) << 32U);
-            return DoubleWord(
-                    fastTwoSum(static_cast<double>(value - lower), static_cast<double>(lower)));
-        }
-        else
-        {
-            const T high = strict::convert<T>(value);
-            if (!strict::isFinite(high))
-            {
-                return fromWords(high, 0);
-            }
-            // The low word can round up to a tie that the high word then has to give way to.
-            const T low = strict::convert<T>(strict::subtract(value, strict::convert<U>(high)));
-            const T sum = strict::add(high, low);
-            return strict::less(strict::abs(high), T(detail::Format<T>::c_max))
-                                   && !strict::equal(sum, high)
-                           ? fromWords(sum, strict::negate(low))
-                           : fromWords(high, low);
-        }
-    }
-
-    T high_ = 0;
-    T low_ = 0;
-};
 
 //! Returns \p x.
 template<typename T>
@@ -243,6 +40,21 @@ template<typename T>
 MDPRIM_INLINE constexpr T highOf(DoubleWord<T> x)
 {
     return x.high();
+}
+
+//! Returns \p x word by word. Around a rare call, it stops g++ from keeping x in memory throughout.
+template<typename T>
+MDPRIM_INLINE constexpr T apart(T x)
+{
+    if constexpr (c_isDoubleWord<T>)
+    {
+        return __builtin_is_constant_evaluated() ? x
+                                                 : T::fromWords(opaque(x.high()), opaque(x.low()));
+    }
+    else
+    {
+        return __builtin_is_constant_evaluated() ? x : opaque(x);
+    }
 }
 
 template<typename T>
@@ -364,7 +176,11 @@ MDPRIM_INLINE constexpr DoubleWord<T> operateOnWords(DoubleWord<T> x, Y y)
     {
         return Operation::refine(x, y, lead);
     }
-    return isBelowPower<0>(lead) ? DoubleWord<T>(lead) : operateNearOverflow<Operation>(x, y, lead);
+    if (!Operation::c_isAdditive && isBelowPower<0>(lead))
+    {
+        return lead;
+    }
+    return apart(operateNearOverflow<Operation>(apart(x), apart(y), lead));
 }
 
 template<typename A, typename B, typename = void>

@@ -155,14 +155,22 @@ MDPRIM_INLINE constexpr bool isFinite(T x)
 template<typename T>
 MDPRIM_INLINE constexpr bool isInfinite(T x)
 {
+#ifdef __CUDA_ARCH__
+    return abs(x) == detail::Format<T>::c_infinity;
+#else
     return !isFinite(x) && !isNan(x);
+#endif
 }
 
 //! Returns whether \p x is a zero.
 template<typename T>
 MDPRIM_INLINE constexpr bool isZero(T x)
 {
-    return isFinite(x) && equal(x, T(0));
+#ifdef __CUDA_ARCH__
+    return equal(x, T(0));
+#else
+    return equal(x, T(0)) && isFinite(x);
+#endif
 }
 
 //! Returns whether the sign bit of \p x is set. A constant expression cannot see that of a zero.
@@ -206,20 +214,36 @@ MDPRIM_INLINE T copySign(T magnitude, T sign)
 namespace detail
 {
 
+//! Like &&, but with no branches between the conditions.
+template<typename... Conditions>
+MDPRIM_INLINE constexpr bool allOf(Conditions... conditions)
+{
+    return (static_cast<int>(conditions) & ...) != 0;
+}
+
 //! Returns whether |\p x| < 2^\p High, which a NaN is not.
 template<int High, typename T>
 MDPRIM_INLINE constexpr bool isBelowPower(T x)
 {
-#ifdef __CUDA_ARCH__
-    constexpr bool c_comparesDirectly = !std::is_same_v<T, double>;
-#else
-    constexpr bool c_comparesDirectly = c_isLongDouble<T>;
-#endif
-    if constexpr (!c_comparesDirectly)
+    if constexpr (!c_isLongDouble<T>)
     {
         if (!__builtin_is_constant_evaluated())
         {
-            return leadingBits(x) << 1U < leadingBitsOfPower<T>(High) << 1U;
+#ifdef __CUDA_ARCH__
+            // Magnitudes order alike as bits and as floats, and that comparison drops the sign
+            // free.
+            constexpr std::uint32_t c_bound = leadingBitsOfPower<T>(High);
+            if constexpr (c_bound >= 0x00800000U && c_bound <= 0x7f800000U)
+            {
+                return __builtin_fabsf(bitCast<float>(leadingBits(x))) < __uint_as_float(c_bound);
+            }
+            else
+            {
+                return leadingBits(x) << 1U < c_bound << 1U;
+            }
+#else
+            return bitsOf(x) << 1U < Bits<T>(leadingBitsOfPower<T>(High)) << (8 * sizeof(T) - 31);
+#endif
         }
     }
     return (!c_isLongDouble<T> || strict::isFinite(x))
@@ -239,6 +263,27 @@ MDPRIM_INLINE constexpr bool isBetweenPowers(T x)
         }
     }
     return isBelowPower<High>(x) && !isBelowPower<Low>(x);
+}
+
+//! isBetweenPowers() for several numbers, with one comparison.
+template<int Low, int High, typename T, typename... Others>
+MDPRIM_INLINE bool areBetweenPowers(T first, Others... others)
+{
+    if constexpr (c_isLongDouble<T>)
+    {
+        return (isBetweenPowers<Low, High>(first) && ... && isBetweenPowers<Low, High>(others));
+    }
+    else
+    {
+        constexpr std::uint32_t c_low = leadingBitsOfPower<T>(Low) << 1U;
+        const std::uint32_t offsets[] = { (leadingBits(others) << 1U) - c_low... };
+        std::uint32_t largest = (leadingBits(first) << 1U) - c_low;
+        for (const std::uint32_t offset : offsets)
+        {
+            largest = offset > largest ? offset : largest;
+        }
+        return largest < (leadingBitsOfPower<T>(High) << 1U) - c_low;
+    }
 }
 
 //! Returns 2^\p exponent, which must be normal.

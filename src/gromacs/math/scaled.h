@@ -58,6 +58,21 @@ MDPRIM_OUT_OF_LINE constexpr Scaled<T> scaledSumOfProducts(T a, T b, T c, T d)
              exponent };
 }
 
+//! Returns \p x + \p y, of which only the sum need be in range.
+template<typename T>
+MDPRIM_HOST_DEVICE constexpr T addTo(Scaled<T> x, T y)
+{
+    if (!strict::isFinite(y) || strict::isZero(x.fraction))
+    {
+        return strict::add(x.fraction, y);
+    }
+    const int own = scaled(y).exponent;
+    const int exponent = own > x.exponent ? own : x.exponent;
+    return scaleByPower(strict::add(scaleByPower(x.fraction, x.exponent - exponent),
+                                    scaleByPower(y, -exponent)),
+                        exponent);
+}
+
 } // namespace gmx::prim::detail
 
 #endif

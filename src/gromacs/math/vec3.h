@@ -377,6 +377,12 @@ std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& s
     return stream << ')';
 }
 
+#ifdef _OPENMP
+// clang-format off
+#    pragma omp declare reduction(+ : Vec3<int>, Vec3<float>, Vec3<double>, Vec3<DoubleSingle>, Vec3<DoubleDouble> : omp_out += omp_in) initializer(omp_priv = { 0, 0, 0 })
+// clang-format on
+#endif
+
 } // namespace gmx::prim
 
 #endif

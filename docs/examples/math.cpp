@@ -1,0 +1,61 @@
+#include <complex>
+#include <iostream>
+
+#include "gromacs/math/collectives.h"
+#include "gromacs/math/complex.h"
+#include "gromacs/math/double_word.h"
+#include "gromacs/math/vec3.h"
+
+using namespace gmx::prim;
+
+bool usesComplexNumbers()
+{
+    //! [complex]
+    const Complex<double> z(-3, 4);
+    const Complex<double> root = sqrt(z);              // 1 + 2i
+    const std::complex<double> ratio = (z * 2) / root; // 2 + 4i, exactly
+    const Complex<float> phase = cis(0.5F);            // cos 0.5 + i sin 0.5
+    //! [complex]
+    return root == Complex<double>(1, 2) && ratio == 2 * root && abs(phase) > 0.999F;
+}
+
+bool usesDoubleWords()
+{
+    //! [words]
+    Vec3<DoubleSingle> force{};
+    force += Vec3<float>(16777216, 0, 0); // or a float3 or a double3
+    force += Vec3<float>(1, 0, 0);        // a float would lose this
+    double total[3] = {};
+    total += force; // 16777217
+
+    const Vec3<DoubleSingle> a(1000.0001, 0, 0);
+    const Vec3<DoubleSingle> b(1000.0, 0, 0);
+    const Vec3<float> r = difference(a, b); // 1.0e-4, where floats give 1.2e-4
+    //! [words]
+    std::cout << force << ' ' << r << '\n';
+    return total[0] == 16777217 && std::abs(r[0] - 1e-4) < 1e-10;
+}
+
+#ifdef __CUDACC__
+//! [kernel]
+// Launch with whole warps.
+__global__ void sumForces(const float3* forces, int count, Vec3<DoubleSingle>* total)
+{
+    auto sum = sumIdentity<Vec3<DoubleSingle>>();
+    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += gridDim.x * blockDim.x)
+    {
+        sum += forces[i];
+    }
+    sum = plainWarpSum(sum);
+    if (threadIdx.x % 32 == 0)
+    {
+        atomicAdd(total, sum);
+    }
+}
+//! [kernel]
+#endif
+
+int main()
+{
+    return usesComplexNumbers() && usesDoubleWords() ? 0 : 1;
+}

@@ -1,0 +1,121 @@
+/*! \internal \file
+ * \brief Division and square root for positive operands of ordinary size.
+ *
+ * A kernel refines the hardware's estimates to about 0.55 ulp, and skips the tests and the rare
+ * paths of the IEEE operations. The host's own instructions are faster than that.
+ *
+ * \ingroup module_math
+ */
+#ifndef MDPRIM_MATH_QUICK_ARITHMETIC_H
+#define MDPRIM_MATH_QUICK_ARITHMETIC_H
+
+#include "gromacs/math/float_format.h"
+
+namespace gmx::prim::detail
+{
+
+//! A positive number, ready to divide by.
+template<typename T>
+struct Divisor
+{
+    T value;
+    //! Good to well over half the digits in a kernel, and unused on the host.
+    T reciprocal;
+};
+
+template<typename T>
+MDPRIM_INLINE Divisor<T> divisorOf(T x)
+{
+    T reciprocal = 0;
+#ifdef __CUDA_ARCH__
+    if constexpr (std::is_same_v<T, float>)
+    {
+        asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(reciprocal) : "f"(x));
+    }
+    else if constexpr (std::is_same_v<T, double>)
+    {
+        asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(reciprocal) : "d"(x));
+        const T error = strict::fma(strict::negate(x), reciprocal, T(1));
+        reciprocal = strict::fma(reciprocal, strict::fma(error, error, error), reciprocal);
+    }
+#endif
+    return { x, reciprocal };
+}
+
+//! Divides. Where \p a is so small that a remainder underflows, a kernel may be 2 ulp off.
+template<typename T>
+MDPRIM_INLINE T operator/(T a, Divisor<T> b)
+{
+    using namespace strict;
+#ifdef __CUDA_ARCH__
+    const T estimate = multiply(a, b.reciprocal);
+    return strict::fma(negate(strict::fma(estimate, b.value, negate(a))), b.reciprocal, estimate);
+#else
+    return divide(a, b.value);
+#endif
+}
+
+//! Returns \p a / \p b within 2 ulp.
+template<typename T>
+MDPRIM_INLINE T roughQuotient(T a, T b)
+{
+#ifdef __CUDA_ARCH__
+    return strict::multiply(a, divisorOf(b).reciprocal);
+#else
+    return strict::divide(a, b);
+#endif
+}
+
+template<typename T>
+struct Root
+{
+    T value;
+    Divisor<T> twice;
+};
+
+template<typename T>
+MDPRIM_INLINE Root<T> rootOf(T x)
+{
+    using namespace strict;
+#ifdef __CUDA_ARCH__
+    T inverse = 0;
+    if constexpr (std::is_same_v<T, float>)
+    {
+        asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(x));
+    }
+    else if constexpr (std::is_same_v<T, double>)
+    {
+        asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(inverse) : "d"(x));
+    }
+    T root = multiply(x, inverse);
+    const T half = multiply(inverse, T(0.5));
+    T refinedHalf = half;
+    if constexpr (std::is_same_v<T, double>)
+    {
+        const T error = strict::fma(negate(root), half, T(0.5));
+        root = strict::fma(root, error, root);
+        refinedHalf = strict::fma(half, error, half);
+    }
+    root = strict::fma(strict::fma(negate(root), root, x), half, root);
+    return { root, { add(root, root), refinedHalf } };
+#else
+    const T root = strict::sqrt(x);
+    return { root, { add(root, root), 0 } };
+#endif
+}
+
+//! Whether the remainder of a division of \p x keeps its digits.
+template<typename T>
+MDPRIM_INLINE bool isSafeNumerator([[maybe_unused]] T x)
+{
+#ifdef __CUDA_ARCH__
+    return !allOf(isBelowPower<Format<T>::c_minExponent + Format<T>::c_digits>(x),
+                  !strict::isZero(x));
+#else
+    return true;
+#endif
+}
+
+} // namespace gmx::prim::detail
+
+#endif

@@ -1,0 +1,368 @@
+// Holds every build of the library to the same answers and bounds.
+#include <cfenv>
+#include <cmath>
+#include <complex>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <sstream>
+
+#include <gmock/gmock.h>
+
+#include "gromacs/math/tests/oracle.h"
+#include "testutils/device_test.h"
+#include "testutils/reference_data.h"
+
+namespace gmx::prim::test
+{
+namespace
+{
+
+using namespace mathtest;
+
+//! Returns \p count, times MDPRIM_TEST_EFFORT where the environment sets it.
+int withEffort(int count)
+{
+    const char* effort = std::getenv("MDPRIM_TEST_EFFORT");
+    return effort == nullptr ? count : count * std::stoi(effort);
+}
+
+template<typename T>
+std::vector<Result<T>> evaluate(const Build& build, Function function,
+                                const std::vector<Operands<T>>& operands)
+{
+    return std::get<Evaluator<T>>(build.evaluators)(function, operands);
+}
+
+const Build& plainBuild()
+{
+    return *std::find_if(builds().begin(), builds().end(),
+                         [](const Build& build) { return std::strcmp(build.name, "Plain") == 0; });
+}
+
+//! The C library's answer, which follows Annex G.
+template<typename T>
+std::complex<T> fromLibrary(Function function, std::complex<T> z, std::complex<T> w)
+{
+    switch (function)
+    {
+        case Function::Multiply:
+        case Function::AccurateProduct: return z * w;
+        case Function::Divide: return z / w;
+        case Function::Abs: return abs(z);
+        case Function::Arg: return arg(z);
+        case Function::Proj: return proj(z);
+        case Function::Sqrt: return sqrt(z);
+        case Function::Exp: return exp(z);
+        case Function::Log: return log(z);
+        case Function::Log10: return log10(z);
+        case Function::Sin: return sin(z);
+        case Function::Cos: return cos(z);
+        case Function::Tan: return tan(z);
+        case Function::Sinh: return sinh(z);
+        case Function::Cosh: return cosh(z);
+        case Function::Tanh: return tanh(z);
+        case Function::Asin: return asin(z);
+        case Function::Acos: return acos(z);
+        case Function::Atan: return atan(z);
+        case Function::Asinh: return asinh(z);
+        case Function::Acosh: return acosh(z);
+        default: return atanh(z);
+    }
+}
+
+template<typename T>
+bool agrees(T value, T expected, bool hasFreeSign)
+{
+    if (std::isnan(expected) || std::isnan(value))
+    {
+        return std::isnan(expected) && std::isnan(value);
+    }
+    const T error = std::abs(std::abs(value) - std::abs(expected));
+    return (hasFreeSign || std::signbit(value) == std::signbit(expected))
+           && (std::abs(value) == std::abs(expected)
+               || error < 8 * std::numeric_limits<T>::epsilon()
+                                  * std::max(std::abs(value), std::numeric_limits<T>::min()));
+}
+
+template<typename T>
+std::vector<Operands<T>> everyPairing(const std::vector<T>& values, bool isBinary)
+{
+    std::vector<Operands<T>> all;
+    const std::size_t n = values.size();
+    for (std::size_t i = 0; i < (isBinary ? n * n * n * n : n * n); ++i)
+    {
+        all.push_back(
+                { values[i % n], values[i / n % n], values[i / n / n % n], values[i / n / n / n] });
+    }
+    return all;
+}
+
+class MathTest : public DeviceTest
+{
+protected:
+    //! Calls \p check for each build on this test's device that has the type \p T.
+    template<typename T, typename Check>
+    static void forEachBuild(Check check)
+    {
+        for (const Build& build : builds())
+        {
+            if (build.isOnGpu == (GetParam() == Backend::Gpu)
+                && std::get<Evaluator<T>>(build.evaluators) != nullptr)
+            {
+                SCOPED_TRACE(testing::Message()
+                             << build.name << ", " << sizeof(T) << "-byte parts");
+                check(build);
+            }
+        }
+    }
+
+    template<typename T>
+    static void checkBound(const Specification& specification, const Oracle<T>& oracle)
+    {
+        forEachBuild<T>(
+                [&](const Build& build)
+                {
+                    const auto results = evaluate(build, specification.function, oracle.operands());
+                    const WorstError worst = oracle.worstError(results, build.flushesSubnormals);
+                    EXPECT_LE(worst.error, specification.bound)
+                            << specification.name << " of " << worst.where;
+                });
+    }
+
+    template<typename T>
+    static void checkComplexBounds(int count)
+    {
+        for (const Specification& specification : c_complexFunctions)
+        {
+            // MPC is slow at the functions that follow the product and the quotient.
+            const int weight = specification.function <= Function::Norm ? 4 : 1;
+            checkBound(specification, Oracle<T>(specification, withEffort(count * weight), 1));
+        }
+    }
+
+    template<typename T>
+    static void checkWords()
+    {
+        for (const Specification& specification : c_wordFunctions)
+        {
+            const Oracle<T> oracle(specification, withEffort(5000), 1);
+            checkBound(specification, oracle);
+            const auto expected = evaluate(plainBuild(), specification.function, oracle.operands());
+            forEachBuild<T>(
+                    [&](const Build& build)
+                    {
+                        const auto results =
+                                evaluate(build, specification.function, oracle.operands());
+                        const auto* bytes = reinterpret_cast<const char*>(results.data());
+                        EXPECT_EQ(std::memcmp(bytes, expected.data(),
+                                              results.size() * sizeof(Result<T>)),
+                                  0)
+                                << specification.name;
+                    });
+        }
+    }
+
+    template<typename T>
+    static void checkSpecialValues(const Build& build)
+    {
+        constexpr T c_infinity = std::numeric_limits<T>::infinity();
+        const std::vector<T> values = { 0,
+                                        -T(0),
+                                        0.5,
+                                        -0.5,
+                                        1,
+                                        -1,
+                                        2,
+                                        -2,
+                                        c_infinity,
+                                        -c_infinity,
+                                        std::numeric_limits<T>::quiet_NaN() };
+        std::vector<T> withExtremes = values;
+        withExtremes.insert(withExtremes.end(), { std::numeric_limits<T>::min() * 37,
+                                                  std::numeric_limits<T>::max() / 3 });
+        for (const auto& [function, name, bound, measure] : c_complexFunctions)
+        {
+            if (function == Function::Fma || function == Function::Norm
+                || function == Function::Polar || function == Function::Cis
+                || function == Function::Pow || function == Function::PowInteger)
+            {
+                continue;
+            }
+            const bool isBinary = function <= Function::Divide;
+            const auto operands = everyPairing(
+                    isBinary || build.flushesSubnormals ? values : withExtremes, isBinary);
+            const auto results = evaluate(build, function, operands);
+            int failures = 0;
+            for (std::size_t i = 0; i < operands.size() && failures < 3; ++i)
+            {
+                const auto [a, b, c, d] = operands[i];
+                const std::complex<T> expected = fromLibrary<T>(function, { a, b }, { c, d });
+                const auto [re, im] = results[i];
+                // Annex G leaves some signs open, and of a product asks only whether it is
+                // infinite.
+                const bool hasNan = std::isnan(a) || std::isnan(b) || std::isnan(expected.real())
+                                    || std::isnan(expected.imag());
+                const bool isFree = function == Function::Divide;
+                const bool passes =
+                        isBinary && std::isinf(abs(expected))
+                                ? std::isinf(re) || std::isinf(im)
+                                : agrees(re, expected.real(), hasNan || (isFree && re == 0))
+                                          && agrees(im, expected.imag(),
+                                                    hasNan || (isFree && im == 0));
+                failures += passes ? 0 : 1;
+                EXPECT_TRUE(passes) << name << " of " << a << ' ' << b << ' ' << c << ' ' << d
+                                    << " gave " << re << ' ' << im << ", not " << expected;
+            }
+        }
+    }
+
+    template<typename T>
+    static void checkExactResults(const Build& build)
+    {
+        std::vector<Operands<T>> divisions;
+        std::vector<Result<T>> quotients;
+        for (const auto [a, b, c, d] :
+             everyPairing<T>({ -47, -11, -3, 0, 1, 2, 5, 7, 13, 41 }, true))
+        {
+            if (c != 0 || d != 0)
+            {
+                divisions.push_back({ a * c - b * d, a * d + b * c, c, d });
+                quotients.push_back({ a, b });
+            }
+        }
+        const auto isSame = [](Result<T> x, Result<T> y)
+        { return x.first == y.first && x.second == y.second; };
+        EXPECT_TRUE(std::equal(quotients.begin(), quotients.end(),
+                               evaluate(build, Function::Divide, divisions).begin(), isSame));
+
+        const std::vector<Result<T>> powers = {
+            { 1, 0 }, { 0, 0 }, { 0, 2 }, { -18, 26 }, { 0, -0.5 }
+        };
+        const std::vector<Operands<T>> pairs = {
+            { 0, 0, 0, 0 }, { 0, 0, 1.5, 1 }, { -4, 0, 0.5, 0 }, { -3, 1, 3, 0 }, { 1, 1, -2, 0 }
+        };
+        EXPECT_TRUE(std::equal(powers.begin(), powers.end(),
+                               evaluate(build, Function::Pow, pairs).begin(), isSame));
+    }
+};
+
+MDPRIM_TEST_ON_EACH_DEVICE(MathTest);
+
+TEST_P(MathTest, GivesTheKnownAnswers)
+{
+    forEachBuild<float>(
+            [](const Build& build)
+            {
+                EXPECT_THAT(build.failedCases(), testing::IsEmpty())
+                        << "These are lines of cases.h";
+            });
+}
+
+TEST_P(MathTest, ComplexFloatKeepsItsBounds)
+{
+    checkComplexBounds<float>(1000);
+}
+
+TEST_P(MathTest, ComplexDoubleKeepsItsBounds)
+{
+    checkComplexBounds<double>(500);
+}
+
+TEST_P(MathTest, DoubleWordsKeepTheirBoundsAndTheirBits)
+{
+    checkWords<float>();
+    checkWords<double>();
+}
+
+TEST_P(MathTest, SpecialValuesFollowAnnexG)
+{
+    forEachBuild<float>(checkSpecialValues<float>);
+    forEachBuild<double>(checkSpecialValues<double>);
+    forEachBuild<long double>(checkSpecialValues<long double>);
+}
+
+TEST_P(MathTest, ExactQuotientsAndPowersAreExact)
+{
+    forEachBuild<float>(checkExactResults<float>);
+    forEachBuild<double>(checkExactResults<double>);
+    forEachBuild<long double>(checkExactResults<long double>);
+}
+
+TEST_P(MathTest, PassesBaudinAndSmithsDivisions)
+{
+    std::ifstream file(referenceData("hard_complex_divisions.txt"));
+    if (!file)
+    {
+        GTEST_SKIP() << "The reference data is absent";
+    }
+    std::vector<Operands<double>> operands;
+    std::vector<Result<double>> quotients;
+    for (std::string line; std::getline(file, line);)
+    {
+        std::istringstream words(line);
+        const auto next = [&words]
+        {
+            std::string word;
+            words >> word;
+            return std::strtod(word.c_str(), nullptr);
+        };
+        if (next() > 0)
+        {
+            operands.push_back({ next(), next(), next(), next() });
+            quotients.push_back({ next(), next() });
+        }
+    }
+    ASSERT_EQ(operands.size(), 10U);
+    const auto twoUlp = [](double x)
+    { return 2 * (std::nextafter(std::abs(x), HUGE_VAL) - std::abs(x)); };
+    forEachBuild<double>(
+            [&](const Build& build)
+            {
+                const auto results = evaluate(build, Function::Divide, operands);
+                for (std::size_t i = 0; i < results.size() && !build.flushesSubnormals; ++i)
+                {
+                    EXPECT_NEAR(results[i].first, quotients[i].first, twoUlp(quotients[i].first));
+                    EXPECT_NEAR(results[i].second, quotients[i].second,
+                                twoUlp(quotients[i].second));
+                }
+            });
+}
+
+class HostMathTest : public MathTest
+{};
+
+INSTANTIATE_TEST_SUITE_P(, HostMathTest, testing::Values(Backend::Cpu), backendName);
+
+TEST_P(HostMathTest, ComplexLongDoubleKeepsItsBounds)
+{
+    checkComplexBounds<long double>(40);
+}
+
+// Debug builds of engines trap on this exception.
+TEST_P(HostMathTest, FiniteOperandsRaiseNoInvalidException)
+{
+    const auto operands =
+            everyPairing<double>({ 0, 1, -0.75, 3, 1e-310, -1e-200, 1e200, -1.7e308 }, true);
+    for (const Specification& specification : c_complexFunctions)
+    {
+        for (const Operands<double>& in : operands)
+        {
+            const bool isBinary = specification.function <= Function::Divide;
+            if (isBinary ? in.c != 0 || in.d != 0 : in.c == 3 && in.d == 1)
+            {
+                std::feclearexcept(FE_INVALID);
+                evaluate<double>(plainBuild(), specification.function, { in });
+                if (std::fetestexcept(FE_INVALID) != 0)
+                {
+                    ADD_FAILURE() << specification.name << " of " << in.a << ' ' << in.b << ' '
+                                  << in.c << ' ' << in.d;
+                    break;
+                }
+            }
+        }
+    }
+}
+
+} // namespace
+} // namespace gmx::prim::test
