@@ -81,8 +81,9 @@ bool moveSheet(const Move& original, int a, int b, Sheet sheet)
         {
             if (followsMap && item + c_prefetchEntries < items)
             {
-                const char* const ahead =
-                        indexedData + indexed.itemOffset(move.map[item + c_prefetchEntries]);
+                const char* const ahead = indexedData
+                                          + indexed.itemOffset(std::max<Index>(
+                                                  move.map[item + c_prefetchEntries], 0));
                 __builtin_prefetch(ahead);
                 __builtin_prefetch(ahead + indexedReach);
             }

@@ -11,6 +11,10 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#ifdef __clang__ // A loop that it cannot vectorise, as under a sanitizer, is still right.
+#    pragma clang diagnostic ignored "-Wpass-failed"
+#endif
+
 HWY_BEFORE_NAMESPACE();
 namespace gmx::prim::detail::HWY_NAMESPACE
 {

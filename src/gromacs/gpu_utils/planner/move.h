@@ -55,7 +55,7 @@ struct Side
             return item * strides[0];
         }
         const Index packs = (item + packPhase) >> packShift;
-        return packs * packStride + (item - (packs << packShift)) * strides[0];
+        return packs * packStride + (item - packs * (Index{ 1 } << packShift)) * strides[0];
     }
 
     //! Makes \p index the first one along \p axis.
