@@ -16,6 +16,7 @@ build "$preset"
 export OMP_WAIT_POLICY=passive
 # Some tests ask for more memory than there is, and the OpenMP runtime is not instrumented.
 export ASAN_OPTIONS=allocator_may_return_null=1:${ASAN_OPTIONS-}
+export LSAN_OPTIONS=suppressions=$root/admin/leak_suppressions.txt:print_suppressions=0
 export TSAN_OPTIONS=allocator_may_return_null=1:ignore_noninstrumented_modules=1:${TSAN_OPTIONS-}
 exec ctest --test-dir "$root/build/$preset" --parallel "$(nproc)" \
     --output-on-failure --no-tests=error --timeout 900 "$@"

@@ -14,6 +14,8 @@ function(mdprim_fill_target target)
     target_link_libraries(${target} PRIVATE ${arg_LIBRARIES})
     target_compile_options(${target} PRIVATE
         "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow>"
+        # Clang warns of each `omp simd` loop that it leaves as it is, as under a sanitizer.
+        "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-pass-failed>"
         "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda;-Xcompiler=-Wall,-Wextra>")
     if(MDPRIM_WERROR)
         target_compile_options(${target} PRIVATE

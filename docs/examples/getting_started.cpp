@@ -16,10 +16,10 @@ int main()
     std::vector<Vec3<double>> host = { { 1e8, 2, 3 }, { 1, 4, 5 }, { -1e8, 6, 7 } };
     DeviceArray<float> velocities(stream, Layout::planes(3, 3)); // xxx yyy zzz
 
-    upload(stream, viewOf(host), velocities.view()); // Narrows and transposes.
+    upload(stream, host, velocities); // Narrows and transposes.
     scal(stream, 0.5F, velocities.view());
     const float totalX = sum(stream, velocities.view().component(0)); // A float loop gives 0.
-    download(stream, velocities.view(), viewOf(host));
+    download(stream, velocities, host);
 
     std::cout << totalX << ' ' << host[1] << " on " << stream.device().describe() << '\n';
     return totalX == 0.5F && host[1] == Vec3<double>(0.5, 2, 2.5) ? 0 : 1;

@@ -26,7 +26,7 @@ void computeForces(const Stream& stream, View<const Vec3<float>> x, ScatterSum& 
             {
                 for (Index j = 0; j < i; ++j)
                 {
-                    const Vec3<float> d = x(i) - x(j);
+                    const Vec3<float> d = x[i] - x[j];
                     const float s = 1 / norm2(d);
                     const Vec3<float> force = 24 * s * s * s * s * (2 * s * s * s - 1) * d;
                     adder.add(i, force);
@@ -43,10 +43,10 @@ double totalEnergy(const Stream& stream, View<const Vec3<float>> x, View<const V
     return reduce(stream, x.size(),
                   [=] MDPRIM_HOST_DEVICE(Index i)
                   {
-                      double energy = norm2(v(i)) / 2;
+                      double energy = norm2(v[i]) / 2;
                       for (Index j = 0; j < i; ++j)
                       {
-                          const float s = 1 / norm2(x(i) - x(j));
+                          const float s = 1 / norm2(x[i] - x[j]);
                           energy += 4 * s * s * s * (s * s * s - 1);
                       }
                       return energy;
@@ -57,7 +57,7 @@ double totalEnergy(const Stream& stream, View<const Vec3<float>> x, View<const V
 //! [forEach]
 void kick(const Stream& stream, float time, View<const Vec3<float>> f, View<Vec3<float>> v)
 {
-    forEach(stream, v.size(), [=] MDPRIM_HOST_DEVICE(Index i) { v(i) += time * f(i); });
+    forEach(stream, v.size(), [=] MDPRIM_HOST_DEVICE(Index i) { v[i] += time * f[i]; });
 }
 //! [forEach]
 
@@ -75,9 +75,9 @@ int main()
 
     //! [loop]
     const Stream stream(Device::best());
-    DeviceArray<Vec3<float>> x(stream, c_atoms), v(stream, c_atoms), f(stream, c_atoms);
+    auto x = toDevice<Vec3<float>>(stream, positions);
+    DeviceArray<Vec3<float>> v(stream, c_atoms), f(stream, c_atoms);
     ScatterSum totals(stream, c_atoms);
-    upload(stream, viewOf(positions), x.view());
     const double before = totalEnergy(stream, x.view(), v.view());
 
     computeForces(stream, x.view(), totals, f.view());
@@ -88,7 +88,7 @@ int main()
         computeForces(stream, x.view(), totals, f.view());
         kick(stream, c_timeStep / 2, f.view(), v.view());
     }
-    download(stream, x.view(), viewOf(positions));
+    download(stream, x, positions);
     //! [loop]
 
     const double after = totalEnergy(stream, x.view(), v.view());

@@ -43,9 +43,7 @@ public:
     template<typename T>
     DeviceArray<T> toDevice(const std::vector<T>& values) const
     {
-        DeviceArray<T> array(stream(), static_cast<Index>(values.size()));
-        upload(stream(), viewOf(values), array.view());
-        return array;
+        return prim::toDevice(stream(), values);
     }
 
     //! Returns the storage of \p array as it lies in memory, with its padding.

@@ -58,9 +58,9 @@ std::vector<gmx::RVec> readVelocities(const char* path)
 gmx::RVec scaleAndSum(const prim::Stream& stream, gmx::ArrayRef<gmx::RVec> velocities, float factor)
 {
     prim::DeviceArray<gmx::RVec> onDevice(stream, velocities.ssize());
-    upload(stream, prim::viewOf(velocities), onDevice.view());
+    upload(stream, velocities, onDevice);
     scal(stream, factor, onDevice.view());
-    download(stream, onDevice.view(), prim::viewOf(velocities));
+    download(stream, onDevice, velocities);
     return sum(stream, onDevice.view());
 }
 //! [containers]
@@ -114,8 +114,7 @@ int main(int argc, char** argv)
 
     if (stream.device().isGpu())
     {
-        prim::DeviceArray<gmx::RVec> buffer(stream, 864);
-        upload(stream, prim::viewOf(velocities), buffer.view());
+        auto buffer = prim::toDevice(stream, velocities);
         isRight = isRight && norm(total - sumInPlace({ stream.native() }, buffer.data(), 864)) == 0;
     }
     std::cout << "The velocities of " << velocities.size() << " atoms sum to "

@@ -10,8 +10,10 @@
 #include <cstddef>
 #include <initializer_list>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
+#include "gromacs/gpu_utils/device_array.h"
 #include "gromacs/gpu_utils/encoded_view.h"
 #include "gromacs/gpu_utils/index_map.h"
 #include "gromacs/gpu_utils/stream.h"
@@ -21,19 +23,54 @@
 
 namespace gmx::prim
 {
+namespace detail
+{
+
+template<typename T>
+EncodedView<T> sideOf(const EncodedView<T>& view)
+{
+    return view;
+}
+
+template<typename Range>
+auto sideOf(Range&& range) -> decltype(viewOf(std::forward<Range>(range)))
+{
+    return viewOf(std::forward<Range>(range));
+}
+
+template<typename Range>
+using SideOf = decltype(sideOf(std::declval<Range>()));
+
+} // namespace detail
 
 /*! \libinternal
  * \brief One source, one destination and their options: a member of a batch.
  *
- * Each side is a View or an EncodedView. Element (i, j, k) goes to element (i, j, k), where the
- * components of a vector count as a last axis, so both sides need the same extents.
+ * Each side is a View, an EncodedView, or a DeviceArray or host container that is not a temporary.
+ * Element (i, j, k) goes to element (i, j, k), where the components of a vector count as a last
+ * axis, so both sides need the same extents.
  */
 class Transfer
 {
 public:
     //! Describes a transfer. It is checked when it is run.
+    template<typename From, typename To, typename = detail::SideOf<From>,
+             typename = detail::SideOf<To>>
+    Transfer(From&& from, To&& to, const TransferOptions& options = {}) :
+        Transfer(options, detail::sideOf(std::forward<From>(from)),
+                 detail::sideOf(std::forward<To>(to)))
+    {}
+
+    //! Returns the source, for the planner.
+    const detail::Operand& from() const { return from_; }
+    //! Returns the destination, for the planner.
+    const detail::Operand& to() const { return to_; }
+    //! Returns the options.
+    const TransferOptions& options() const { return options_; }
+
+private:
     template<template<typename> class From, typename S, template<typename> class To, typename D>
-    Transfer(const From<S>& from, const To<D>& to, const TransferOptions& options = {}) :
+    Transfer(const TransferOptions& options, const From<S>& from, const To<D>& to) :
         from_(detail::operandOf(from)), to_(detail::operandOf(to)), options_(options)
     {
         using Source = detail::InnermostScalar<S>;
@@ -45,14 +82,6 @@ public:
                       "other type must be the same on both sides");
     }
 
-    //! Returns the source, for the planner.
-    const detail::Operand& from() const { return from_; }
-    //! Returns the destination, for the planner.
-    const detail::Operand& to() const { return to_; }
-    //! Returns the options.
-    const TransferOptions& options() const { return options_; }
-
-private:
     detail::Operand from_;
     detail::Operand to_;
     TransferOptions options_;
@@ -145,41 +174,56 @@ PendingTransfer downloadAsync(const Stream& stream, const TransferBatch& batch);
 
 //! Uploads one array.
 template<typename From, typename To>
-void upload(const Stream& stream, const From& from, const To& to,
-            const TransferOptions& options = {})
+void upload(const Stream& stream, From&& from, To&& to, const TransferOptions& options = {})
 {
-    upload(stream, { Transfer(from, to, options) });
+    upload(stream, { Transfer(std::forward<From>(from), std::forward<To>(to), options) });
+}
+
+/*! \brief Returns a new 1-D array with the items of \p host, a container or a view.
+ *
+ * \p T, if given, is the type that they are converted to.
+ */
+template<typename T = void, typename Range>
+auto toDevice(const Stream& stream, const Range& host)
+{
+    const auto from = viewOf(host);
+    using Element = std::conditional_t<std::is_void_v<T>, typename decltype(from)::value_type, T>;
+    DeviceArray<Element> array(stream);
+    array.resizeForOverwrite(stream, Layout::flat(from.extent(0)));
+    upload(stream, from, array);
+    return array;
 }
 
 //! Downloads one array.
 template<typename From, typename To>
-void download(const Stream& stream, const From& from, const To& to,
-              const TransferOptions& options = {})
+void download(const Stream& stream, From&& from, To&& to, const TransferOptions& options = {})
 {
-    download(stream, { Transfer(from, to, options) });
+    download(stream, { Transfer(std::forward<From>(from), std::forward<To>(to), options) });
 }
 
 //! Copies one array.
 template<typename From, typename To>
-void copy(const Stream& stream, const From& from, const To& to, const TransferOptions& options = {})
+void copy(const Stream& stream, From&& from, To&& to, const TransferOptions& options = {})
 {
-    copy(stream, { Transfer(from, to, options) });
+    copy(stream, { Transfer(std::forward<From>(from), std::forward<To>(to), options) });
 }
 
 //! Starts to upload one array.
 template<typename From, typename To>
-PendingTransfer uploadAsync(const Stream& stream, const From& from, const To& to,
+PendingTransfer uploadAsync(const Stream& stream, From&& from, To&& to,
                             const TransferOptions& options = {})
 {
-    return uploadAsync(stream, { Transfer(from, to, options) });
+    return uploadAsync(stream,
+                       { Transfer(std::forward<From>(from), std::forward<To>(to), options) });
 }
 
 //! Starts to download one array.
 template<typename From, typename To>
-PendingTransfer downloadAsync(const Stream& stream, const From& from, const To& to,
+PendingTransfer downloadAsync(const Stream& stream, From&& from, To&& to,
                               const TransferOptions& options = {})
 {
-    return downloadAsync(stream, { Transfer(from, to, options) });
+    return downloadAsync(stream,
+                         { Transfer(std::forward<From>(from), std::forward<To>(to), options) });
 }
 
 } // namespace gmx::prim

@@ -27,11 +27,14 @@ void checkViewPointer(const void* data, const Layout& layout, std::size_t size,
 void requireContiguousRows(const void* rows, Index count, Index rowBytes);
 
 //! Whether a temporary \p Range only points at its elements, as a span does.
+template<typename Range, typename = void>
+inline constexpr bool c_isBorrowedRange = false;
 template<typename Range>
-inline constexpr bool c_isBorrowedRange =
-        std::conjunction_v<std::is_trivially_destructible<Range>,
-                           std::is_same<decltype(std::data(std::declval<Plain<Range>&>())),
-                                        decltype(std::data(std::declval<const Range&>()))>>;
+inline constexpr bool
+        c_isBorrowedRange<Range, std::void_t<decltype(std::data(std::declval<const Range&>()))>> =
+                std::conjunction_v<std::is_trivially_destructible<Range>,
+                                   std::is_same<decltype(std::data(std::declval<Plain<Range>&>())),
+                                                decltype(std::data(std::declval<const Range&>()))>>;
 
 } // namespace detail
 
@@ -80,6 +83,9 @@ public:
     {
         return data_[layout_.offset(i, j, k)];
     }
+
+    //! Returns element \p i of a 1-D view, as operator() does.
+    MDPRIM_HOST_DEVICE T& operator[](Index i) const { return (*this)(i); }
 
     //! Returns \p count items from \p first.
     View slice(Index first, Index count) const { return slice(0, first, count); }

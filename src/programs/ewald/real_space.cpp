@@ -1,8 +1,8 @@
 #include "programs/ewald/real_space.h"
 
 #include "gromacs/gpu_utils/for_each.h"
+#include "gromacs/gpu_utils/transfer.h"
 #include "gromacs/reduction/sum.h"
-#include "programs/ewald/device_copy.h"
 #include "programs/ewald/lanes.h"
 #include "programs/ewald/screening.h"
 
@@ -115,11 +115,13 @@ struct ScreenedPairs : PairInput<Real>
                     const Real r = std::sqrt(r2[lane]);
                     const Real inverse = 1 / r;
                     qq[lane] = q[lane] * other.charge();
-                    const bool isPair =
-                            (r2[lane] < cutoff2) & ((excluded & bit[lane]) == 0) & (qq[lane] != 0);
+                    const Real scaled = alpha * r;
+                    const Real clamped = scaled < c_fullScreening ? scaled : c_fullScreening;
+                    const bool isNear = r2[lane] < cutoff2;
+                    const bool isIncluded = (excluded & bit[lane]) == 0;
+                    const bool isPair = isNear && isIncluded && qq[lane] != 0;
                     inverseR[lane] = isPair ? inverse : 0;
-                    alphaR[lane] =
-                            isPair & (alpha * r < c_fullScreening) ? alpha * r : c_fullScreening;
+                    alphaR[lane] = isPair ? clamped : c_fullScreening;
                 }
                 MDPRIM_FOR_LANES(lane)
                 {
@@ -183,10 +185,10 @@ PairTerms addPairForces(const Stream& stream, const Box& box, const Parameters& 
                         const Cells& cells, const Exclusions& exclusions,
                         View<const Atom<Real>> atoms, Share share, ScatterSum& forces)
 {
-    const auto exclusionStarts = deviceCopy(stream, exclusions.starts);
-    const auto exclusionPartners = deviceCopy(stream, exclusions.partners);
-    const auto cellStarts = deviceCopy(stream, cells.starts);
-    const auto clusters = deviceCopy(stream, cells.clusters);
+    const auto exclusionStarts = toDevice(stream, exclusions.starts);
+    const auto exclusionPartners = toDevice(stream, exclusions.partners);
+    const auto cellStarts = toDevice(stream, cells.starts);
+    const auto clusters = toDevice(stream, cells.clusters);
     const PairInput<Real> input{ box, atoms.data(), exclusionStarts.data(),
                                  exclusionPartners.data() };
 

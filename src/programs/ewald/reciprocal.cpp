@@ -8,9 +8,9 @@
 #include "programs/ewald/reciprocal.h"
 
 #include "gromacs/gpu_utils/for_each.h"
+#include "gromacs/gpu_utils/transfer.h"
 #include "gromacs/reduction/reduce.h"
 #include "programs/ewald/constants.h"
-#include "programs/ewald/device_copy.h"
 #include "programs/ewald/input_error.h"
 
 namespace gmx::prim::ewald
@@ -238,7 +238,7 @@ Charges sumCharges(const Stream& stream, const Ranks& ranks, View<const Atom<Rea
             stream, atoms.size(),
             [=] MDPRIM_HOST_DEVICE(Index atom)
             {
-                const double charge = atoms(atom).charge();
+                const double charge = atoms[atom].charge();
                 return Vector(1, charge, charge * charge);
             },
             viewOf(sums));
@@ -259,7 +259,7 @@ template<typename Real>
 Reciprocal<Real>::Reciprocal(const Stream& stream, const Ranks& ranks, const Box& box, double alpha,
                              const KVectors& kVectors, View<const Atom<Real>> atoms) :
     stream_(stream), ranks_(ranks), box_(box), alpha_(alpha), mostPeriods_(kVectors.mostPeriods),
-    charges_(sumCharges(stream, ranks, atoms)), tiles_(deviceCopy(stream, kVectors.tiles)),
+    charges_(sumCharges(stream, ranks, atoms)), tiles_(toDevice(stream, kVectors.tiles)),
     rowWaves_(stream), laneWaves_(stream),
     moments_(stream, tiles_.size() * c_lanes, c_moments, momentResolution(charges_)),
     fields_(stream, 2 * tiles_.size())

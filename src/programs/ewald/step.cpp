@@ -60,7 +60,7 @@ void addForces(const Stream& stream, View<const Vec3<Real>> forces, Index firstS
                ScatterAdder totals)
 {
     forEach(stream, forces.size(),
-            [=] MDPRIM_HOST_DEVICE(Index i) { totals.add(firstSlot + i, forces(i)); });
+            [=] MDPRIM_HOST_DEVICE(Index i) { totals.add(firstSlot + i, forces[i]); });
 }
 
 template<typename Real>
@@ -71,7 +71,7 @@ double kineticEnergy(const Stream& stream, const Ranks& ranks, View<const Real> 
             stream, masses.size(),
             [=] MDPRIM_HOST_DEVICE(Index i)
             {
-                return masses(i)
+                return masses[i]
                        * norm2(Vector(velocities(i, 0), velocities(i, 1), velocities(i, 2)));
             });
     ranks.sum(viewOf(&sum, 1));
@@ -151,7 +151,7 @@ Result runStepIn(const Stream& stream, const System& system, const Settings& set
     //! [upload]
     const IndexMap atomOfSlot(stream, cells.atomOfSlot, system.size());
     DeviceArray<Atom<Real>> atoms(stream, system.size());
-    upload(stream, viewOf(positions), atoms.view(),
+    upload(stream, positions, atoms,
            TransferOptions().gather(atomOfSlot).fourthLane(viewOf(system.charges)));
     //! [upload]
     finishStage("upload");
@@ -181,8 +181,9 @@ Result runStepIn(const Stream& stream, const System& system, const Settings& set
     finishStage("real");
 
     result.forces.resize(system.size());
-    download(stream, forces.totalsAsync(stream), viewOf(result.forces),
+    download(stream, forces.totalsAsync(stream), result.forces,
              TransferOptions().scatter(atomOfSlot).times(c_coulomb));
+    // Coordinates that are closer than this may have been rounded to the same numbers.
     const double blur = 4 * std::numeric_limits<Real>::epsilon() * std::cbrt(box.volume());
     refuseOverlaps(system, result.forces, c_coulomb * typicalForce(reciprocal.charges(), blur));
     finishStage("download");

@@ -13,6 +13,7 @@ foreach(case IN ITEMS
         "FLOAT3_OUT_OF_ORDER=only their components, in order"
         "VECTOR_OF_HIGHER_ALIGNMENT=cannot raise the alignment"
         "UPLOAD_OF_TEMPORARY=no matching function for call to .viewOf"
+        "UPLOAD_OF_TEMPORARY_CONTAINER=no matching function for call to .*Transfer"
         "CONST_DESTINATION=must be writable"
         "UNRELATED_TYPES=must be the same on both sides")
     string(REPLACE "=" ";" case "${case}")

@@ -39,7 +39,12 @@ struct Span
     std::size_t size() const;
 };
 
-// Every transfer takes views, and no temporary owner gives one.
+// No temporary owner gives a view or takes part in a transfer.
+static_assert(std::is_constructible_v<Transfer, std::vector<float>&, DeviceArray<float>&>
+              && std::is_constructible_v<Transfer, Span, View<float>>);
+static_assert(!std::is_constructible_v<Transfer, std::vector<float>, View<float>>
+              && !std::is_constructible_v<Transfer, View<float>, std::vector<float>>
+              && !std::is_constructible_v<Transfer, DeviceArray<float>, View<float>>);
 static_assert(c_hasView<std::vector<float>&> && c_hasView<const std::vector<float>&>
               && c_hasView<Span>);
 static_assert(!c_hasView<std::vector<float>> && !c_hasView<const std::vector<float>>);
@@ -75,6 +80,8 @@ struct Shuffled
     asVector<Aligned>(static_cast<float3*>(nullptr));
 #elif defined(UPLOAD_OF_TEMPORARY)
     const auto pending = uploadAsync(stream, viewOf(std::vector<float>(3)), floats);
+#elif defined(UPLOAD_OF_TEMPORARY_CONTAINER)
+    const auto pending = uploadAsync(stream, std::vector<float>(3), floats);
 #elif defined(CONST_DESTINATION)
     copy(stream, floats, View<const float>(floats));
 #elif defined(UNRELATED_TYPES)

@@ -60,6 +60,22 @@ public:
     }
 };
 
+TEST_P(TransferTest, TakesContainersAndArraysAsTheyAre)
+{
+    const std::vector<Vec3<double>> host = { { 1, 2, 3 }, { 4, 5, 0.1 } };
+    const auto narrowed = prim::toDevice<Vec3<float>>(stream(), host);
+    DeviceArray<float> planes(stream(), Layout::planes(2, 3));
+    copy(stream(), narrowed, planes);
+    EXPECT_THAT(toHost(planes), ElementsAre(1, 4, 2, 5, 3, 0.1F));
+
+    std::vector<Vec3<double>> first(2), second(2);
+    upload(stream(), host, planes, TransferOptions().times(2));
+    download(stream(), { { narrowed, first }, { planes, second } });
+    EXPECT_EQ(viewOf(first)[1], Vec3<double>(4, 5, 0.1F));
+    EXPECT_EQ(viewOf(second).reversed()[1], Vec3<double>(2, 4, 6));
+    EXPECT_THROW(prim::toDevice<float>(stream(), host), std::invalid_argument);
+}
+
 TEST_P(TransferTest, DoesTheSixClassicModes)
 {
     EXPECT_THAT(rearranged(Layout::flat(3), Layout::flat(3)), ElementsAre(0, 1, 2));
