@@ -63,22 +63,34 @@ struct FixedPointCells
         return 0;
     }
 
-    //! Adds to \p N neighbouring cells atomically.
+    //! Adds atomically to each of \p cells that is not negative.
     template<int N>
-    MDPRIM_INLINE void add(Index first, const std::int64_t (&units)[N]) const
+    MDPRIM_INLINE void addAt(const Index (&cells)[N], const std::int64_t (&units)[N]) const
     {
         std::int64_t before[N];
         for (int i = 0; i < N; ++i)
         {
-            before[i] = addToWord(lows + first + i, units[i]);
+            before[i] = cells[i] >= 0 ? addToWord(lows + cells[i], units[i]) : 0;
         }
         for (int i = 0; i < N; ++i)
         {
             if (!MDPRIM_LIKELY(!sumWraps(before[i], units[i])))
             {
-                carry(excesses + first + i, units[i] < 0 ? -1 : 1);
+                carry(excesses + cells[i], units[i] < 0 ? -1 : 1);
             }
         }
+    }
+
+    //! Adds atomically to \p N neighbouring cells.
+    template<int N>
+    MDPRIM_INLINE void add(Index first, const std::int64_t (&units)[N]) const
+    {
+        Index cells[N];
+        for (int i = 0; i < N; ++i)
+        {
+            cells[i] = first + i;
+        }
+        addAt(cells, units);
     }
 
     //! Adds \p wraps times 2^64 to a cell.

@@ -44,14 +44,14 @@ __device__ __forceinline__ Scalar sumLanes(Scalar term)
         const double otherHigh = __shfl_xor_sync(c_allLanes, high, step);
         if constexpr (std::is_same_v<Scalar, float>)
         {
-            isExact &= addIfExact(high, otherHigh);
+            isExact &= addExactly(high, otherHigh);
         }
         else
         {
             const DoubleDouble sum = twoSum(high, otherHigh);
             high = sum.high();
-            isExact &= step == 1 || addIfExact(low, __shfl_xor_sync(c_allLanes, low, step));
-            isExact &= addIfExact(low, sum.low());
+            isExact &= step == 1 || addExactly(low, __shfl_xor_sync(c_allLanes, low, step));
+            isExact &= addExactly(low, sum.low());
         }
     }
     return __all_sync(c_allLanes, isExact) ? strict::convert<Scalar>(strict::add(high, low))
@@ -62,7 +62,7 @@ __device__ __forceinline__ Scalar sumLanes(Scalar term)
 
 //! Returns to each lane the exact sum of all 32, rounded once. The whole warp calls it.
 template<typename T>
-__device__ T warpSum(const T& term)
+__device__ T exactWarpSum(const T& term)
 {
     auto terms = detail::readComponents<detail::QuantitiesOf<T>>(term);
 #    pragma unroll
@@ -99,12 +99,7 @@ public:
     //! Adds \p term. Threads need not call it together.
     __device__ __forceinline__ BlockSum& operator+=(const T& term)
     {
-        const auto terms = detail::readComponents<detail::QuantitiesOf<T>>(term);
-#    pragma unroll
-        for (int c = 0; c < detail::c_componentsOf<T>; ++c)
-        {
-            sums_.add(c, terms[c]);
-        }
+        sums_.addEach(detail::readComponents<detail::QuantitiesOf<T>>(term));
         return *this;
     }
 

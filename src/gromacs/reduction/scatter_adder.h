@@ -82,7 +82,9 @@ private:
                       "A term is made of float or double");
         const Index first = static_cast<Index>(group) * detail::c_cellsPerGroup + firstLane;
 
-#ifndef __CUDA_ARCH__
+#ifdef __CUDA_ARCH__
+        const bool isWholeWarp = __activemask() == detail::c_allLanes;
+#else
         if (cache_ != nullptr
             && static_cast<detail::ThreadScatterCache*>(cache_)->add(group, firstLane, terms))
         {
@@ -95,14 +97,20 @@ private:
             units[i] = cells_.unitsOf(first + i, terms[i]);
         }
 #ifdef __CUDA_ARCH__
-        if (cache_ != nullptr
-            && static_cast<detail::BlockScatterCache*>(cache_)->add(cells_, group, firstLane,
-                                                                    units))
+        const bool isCached = cache_ != nullptr
+                              && static_cast<detail::BlockScatterCache*>(cache_)->add(
+                                      cells_, group, firstLane, units);
+        if (isWholeWarp)
         {
-            return;
+            detail::addFromWarp(cells_, isCached ? -1 : first, units);
         }
-#endif
+        else if (!isCached)
+        {
+            cells_.add(first, units);
+        }
+#else
         cells_.add(first, units);
+#endif
     }
 
     detail::FixedPointCells cells_;

@@ -15,6 +15,10 @@
 #include "gromacs/reduction/cpu/ranges.h"
 #include "gromacs/reduction/scatter_adder.h"
 
+#ifdef __CUDACC__
+#    include "gromacs/gpu_utils/cuda/gpu_stream.h"
+#endif
+
 namespace gmx::prim
 {
 
@@ -81,15 +85,15 @@ namespace detail
 
 template<typename Functor>
 __global__ void __launch_bounds__(c_blockThreads)
-        scatterKernel(Index count, const __grid_constant__ ScatterAdder adder,
+        scatterKernel(Index count, unsigned perBlock, const __grid_constant__ ScatterAdder adder,
                       const __grid_constant__ Functor functor)
 {
     __shared__ ScatterCache cache;
-    for (Index first = Index{ blockIdx.x } * blockDim.x; first < count;
-         first += Index{ gridDim.x } * blockDim.x)
+    for (Index first = Index{ blockIdx.x } * perBlock; first < count;
+         first += Index{ gridDim.x } * perBlock)
     {
         const ScatterAdder cached = cache.open(adder);
-        if (first + threadIdx.x < count)
+        if (threadIdx.x < perBlock && first + threadIdx.x < count)
         {
             functor(first + threadIdx.x, cached);
         }
@@ -131,13 +135,15 @@ void scatter(const Stream& stream, ScatterSum& sums, Index count, const Functor&
 #ifdef __CUDACC__
     if (count > 0)
     {
-        // Small blocks spread a few thousand heavy calls over all multiprocessors.
-        const Index threads = count < (1 << 15) ? 64 : detail::c_blockThreads;
-        const Index blocks = std::min<Index>((count + threads - 1) / threads, INT32_MAX);
-        detail::launch(
-                stream, detail::scatterKernel<Functor>,
-                { dim3(static_cast<unsigned>(blocks)), dim3(static_cast<unsigned>(threads)) },
-                count, adder, functor);
+        // A few thousand heavy calls are spread over all multiprocessors, a warp or more for each.
+        const Index warps =
+                count / (detail::GpuStream::of(stream).multiprocessors() * detail::c_warpLanes) + 1;
+        const auto perBlock = static_cast<unsigned>(
+                std::min<Index>(warps * detail::c_warpLanes, detail::c_blockThreads));
+        const Index blocks = std::min<Index>((count + perBlock - 1) / perBlock, INT32_MAX);
+        detail::launch(stream, detail::scatterKernel<Functor>,
+                       { dim3(static_cast<unsigned>(blocks)), dim3(detail::c_blockThreads) }, count,
+                       perBlock, adder, functor);
     }
 #else
     detail::failWithoutNvcc("scatter");

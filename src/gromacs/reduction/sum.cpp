@@ -18,7 +18,10 @@ void sumView(const Stream& stream, SumMode mode, const Summands<Scalar>& summand
     }
     WalkedItems<Scalar> items = { summands.data, planWalk(summands.items), summands.components,
                                   summands.componentStride };
-    scaleOffsets(items.walk, summands.scalarsPerStep);
+    if (summands.scalarsPerStep > 1)
+    {
+        scaleOffsets(items.walk, summands.scalarsPerStep);
+    }
 #ifdef MDPRIM_HAVE_CUDA
     if (stream.device().isGpu())
     {

@@ -112,6 +112,10 @@ Walk planWalk(const Layout& x, const Layout& y)
     {
         return planPacks(x, y);
     }
+    if (x.size() == x.extent(0) && x.stride(0) >= 0)
+    {
+        return { { 1, x.size(), { { 0, 0, x.stride(0) }, { 0, 0, y.stride(0) } } }, {} };
+    }
     WalkBox box = boxOf(x, y);
     sortAxes(box);
     mergeAxis(box, 0);

@@ -14,7 +14,7 @@ namespace
 
 //! Times \p repeats of `call(scratch, bytes, results, repeat)`, after asking it for its size.
 template<typename Result, typename Call>
-Timer timerFor(const Stream& stream, Call call, int repeats = 1, Index results = 1)
+Timer timerFor(const Stream& stream, const Call& call, int repeats = 1, Index results = 1)
 {
     std::size_t bytes = 0;
     call(nullptr, bytes, static_cast<Result*>(nullptr), 0);

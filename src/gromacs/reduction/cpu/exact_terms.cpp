@@ -30,6 +30,36 @@ constexpr int c_cutsPerPass = 3;
 using Doubles = hn::CappedTag<double, 8>;
 using Integers = hn::RebindToUnsigned<Doubles>;
 
+//! Fetches what is upcoming, evenly over both passes, so that the bus is never idle.
+class Prefetcher
+{
+public:
+    Prefetcher(std::uintptr_t first, std::uintptr_t second, int bytesPerTerm) :
+        next_(first), apart_(second != 0 ? second - first : 0),
+        step_(static_cast<std::uintptr_t>(bytesPerTerm) * c_groupTerms / 2)
+    {}
+
+    //! Each pass calls this once for each group of terms.
+    HWY_INLINE void step()
+    {
+        fetch(next_);
+        if (apart_ != 0)
+        {
+            fetch(next_ + apart_);
+        }
+        next_ += step_;
+    }
+
+private:
+    static HWY_INLINE void fetch(std::uintptr_t address)
+    {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the end of the array.
+        __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 2);
+    }
+
+    std::uintptr_t next_, apart_, step_;
+};
+
 //! All terms are multiples of 2^low and below 2^high.
 struct ExponentRange
 {
@@ -37,7 +67,7 @@ struct ExponentRange
 };
 
 template<typename T>
-HWY_INLINE ExponentRange exponentRangeOf(const T* terms, int count)
+HWY_INLINE ExponentRange exponentRangeOf(const T* terms, int count, Prefetcher& prefetcher)
 {
     // The exponent is in the upper 32 bits, and every SIMD level compares those quickly.
     const hn::CappedTag<T, 64 / sizeof(T)> values;
@@ -48,13 +78,18 @@ HWY_INLINE ExponentRange exponentRangeOf(const T* terms, int count)
     const auto ones = hn::Set(bits, ~Bits<T>{ 0 });
     auto largest = hn::Zero(keys);
     auto smallest = hn::BitCast(keys, ones);
-    HWY_UNROLL(4)
-    for (int i = 0; i < count; i += static_cast<int>(hn::Lanes(values)))
+    for (int group = 0; group < count; group += c_groupTerms)
     {
-        const auto term = hn::BitCast(bits, hn::LoadU(values, terms + i));
-        const auto magnitude = hn::Add(term, term);
-        largest = hn::Max(largest, hn::BitCast(keys, magnitude));
-        smallest = hn::Min(smallest, hn::BitCast(keys, hn::Add(magnitude, ones))); // Zero wraps.
+        prefetcher.step();
+        HWY_UNROLL(4)
+        for (int lane = 0; lane < c_groupTerms; lane += static_cast<int>(hn::Lanes(values)))
+        {
+            const auto term = hn::BitCast(bits, hn::LoadU(values, terms + group + lane));
+            const auto magnitude = hn::Add(term, term);
+            largest = hn::Max(largest, hn::BitCast(keys, magnitude));
+            smallest =
+                    hn::Min(smallest, hn::BitCast(keys, hn::Add(magnitude, ones))); // Zero wraps.
+        }
     }
     constexpr int c_digits = Format<T>::c_digits;
     const auto high = hn::GetLane(hn::MaxOfLanes(bits, hn::BitCast(bits, largest))) >> c_digits;
@@ -107,7 +142,7 @@ private:
 //! Makes one to three cuts from 2^exponent down. What is left goes to \p rest if \p KeepsRest.
 template<int Cuts, bool KeepsRest, typename T>
 void cutBlock(SumRef sum, const T* terms, int count, int exponent, double* rest,
-              const Upcoming& upcoming)
+              Prefetcher prefetcher)
 {
     const Cut first(exponent);
     const Cut second(exponent - c_bitsPerCut);
@@ -115,19 +150,13 @@ void cutBlock(SumRef sum, const T* terms, int count, int exponent, double* rest,
     auto firstTotal = hn::Zero(Integers());
     auto secondTotal = firstTotal;
     auto thirdTotal = firstTotal;
-    auto ahead = reinterpret_cast<std::uintptr_t>(upcoming.first);
-    const std::uintptr_t apart = reinterpret_cast<std::uintptr_t>(upcoming.second) - ahead;
-    const std::uintptr_t lineBytes = 8 * static_cast<std::uintptr_t>(upcoming.bytesPerTerm);
-    HWY_UNROLL(2)
-    for (int line = 0; line < count; line += 8, ahead += lineBytes)
+    for (int group = 0; group < count; group += c_groupTerms)
     {
-        __builtin_prefetch(reinterpret_cast<const void*>(ahead), 0,
-                           2); // NOLINT(performance-no-int-to-ptr)
-        __builtin_prefetch(reinterpret_cast<const void*>(ahead + apart), 0,
-                           2); // NOLINT(performance-no-int-to-ptr)
-        for (int lane = 0; lane < 8; lane += static_cast<int>(hn::Lanes(Doubles())))
+        prefetcher.step();
+        HWY_UNROLL(4)
+        for (int lane = 0; lane < c_groupTerms; lane += static_cast<int>(hn::Lanes(Doubles())))
         {
-            auto left = first.take(loadAsDoubles(terms + line + lane), firstTotal);
+            auto left = first.take(loadAsDoubles(terms + group + lane), firstTotal);
             if constexpr (Cuts > 1)
             {
                 left = second.take(left, secondTotal);
@@ -138,7 +167,7 @@ void cutBlock(SumRef sum, const T* terms, int count, int exponent, double* rest,
             }
             if constexpr (KeepsRest)
             {
-                hn::Store(left, Doubles(), rest + line + lane);
+                hn::Store(left, Doubles(), rest + group + lane);
             }
         }
     }
@@ -155,17 +184,18 @@ void cutBlock(SumRef sum, const T* terms, int count, int exponent, double* rest,
 
 template<typename T>
 void cutRepeatedly(SumRef sum, const T* terms, int count, int exponent, int cuts, double* rest,
-                   const Upcoming& upcoming)
+                   const Prefetcher& prefetcher)
 {
     switch (cuts)
     {
-        case 1: return cutBlock<1, false>(sum, terms, count, exponent, rest, upcoming);
-        case 2: return cutBlock<2, false>(sum, terms, count, exponent, rest, upcoming);
-        case 3: return cutBlock<3, false>(sum, terms, count, exponent, rest, upcoming);
-        default: cutBlock<c_cutsPerPass, true>(sum, terms, count, exponent, rest, upcoming);
+        case 1: return cutBlock<1, false>(sum, terms, count, exponent, rest, prefetcher);
+        case 2: return cutBlock<2, false>(sum, terms, count, exponent, rest, prefetcher);
+        case 3: return cutBlock<3, false>(sum, terms, count, exponent, rest, prefetcher);
+        default: cutBlock<c_cutsPerPass, true>(sum, terms, count, exponent, rest, prefetcher);
     }
     cutRepeatedly<double>(sum, rest, count, exponent - c_cutsPerPass * c_bitsPerCut,
-                          cuts - c_cutsPerPass, rest, { rest, rest, 0 });
+                          cuts - c_cutsPerPass, rest,
+                          { reinterpret_cast<std::uintptr_t>(rest), 0, 0 });
 }
 
 template<typename T>
@@ -178,9 +208,9 @@ void addOneByOne(SumRef sum, const T* terms, Index count)
 }
 
 template<typename T>
-void addBlock(SumRef sum, const T* terms, int count, const Upcoming& upcoming)
+void addBlock(SumRef sum, const T* terms, int count, Prefetcher prefetcher)
 {
-    const ExponentRange range = exponentRangeOf(terms, count);
+    const ExponentRange range = exponentRangeOf(terms, count, prefetcher);
     const int exponent = range.high - (c_bitsPerCut - 1);
     const int cuts = 1 + (std::max(exponent - range.low, 0) + c_bitsPerCut - 1) / c_bitsPerCut;
     // Infinities and NaN look too large, as do terms whose anchor would overflow.
@@ -192,32 +222,25 @@ void addBlock(SumRef sum, const T* terms, int count, const Upcoming& upcoming)
         return;
     }
     HWY_ALIGN double rest[c_blockTerms];
-    cutRepeatedly(sum, terms, count, exponent, cuts, rest, upcoming);
+    cutRepeatedly(sum, terms, count, exponent, cuts, rest, prefetcher);
 }
 
 template<typename T>
 void addAll(SumRef sum, const T* terms, Index count, Upcoming upcoming)
 {
-    const auto skip = [](const void* address, Index bytes)
-    {
-        return reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(address) + bytes);
-    }; // NOLINT(performance-no-int-to-ptr)
-    if (upcoming.first == nullptr)
-    {
-        upcoming = { skip(terms, c_blockTerms * sizeof(T)), nullptr,
-                     count > c_blockTerms ? int{ sizeof(T) } : 0 };
-    }
-    if (upcoming.second == nullptr)
-    {
-        upcoming.second = upcoming.first;
-    }
+    const bool fetchesTerms = upcoming.first == nullptr;
+    const int bytesPerTerm =
+            fetchesTerms ? (count > c_blockTerms ? int{ sizeof(T) } : 0) : upcoming.bytesPerTerm;
+    const auto first =
+            fetchesTerms ? reinterpret_cast<std::uintptr_t>(terms) + c_blockTerms * bytesPerTerm
+                         : reinterpret_cast<std::uintptr_t>(upcoming.first);
+    const auto second = reinterpret_cast<std::uintptr_t>(upcoming.second);
     const Index grouped = count - count % c_groupTerms;
     for (Index done = 0; done < grouped; done += c_blockTerms)
     {
-        const Index bytes = done * upcoming.bytesPerTerm;
+        const auto bytes = static_cast<std::uintptr_t>(done * bytesPerTerm);
         addBlock(sum, terms + done, static_cast<int>(std::min<Index>(grouped - done, c_blockTerms)),
-                 { skip(upcoming.first, bytes), skip(upcoming.second, bytes),
-                   upcoming.bytesPerTerm });
+                 { first + bytes, second != 0 ? second + bytes : 0, bytesPerTerm });
     }
     addOneByOne(sum, terms + grouped, count - grouped);
 }

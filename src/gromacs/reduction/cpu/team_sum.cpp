@@ -4,6 +4,7 @@
 
 #include "gromacs/gpu_utils/cpu/float_mode.h"
 #include "gromacs/gpu_utils/cpu/threads.h"
+#include "gromacs/reduction/atomic_word.h"
 
 namespace gmx::prim::detail
 {
@@ -24,10 +25,13 @@ void SumArray::contribute(Callback<SumArray&> add)
     }
     SumArray own(wordCount_, lowestExponent_, count_);
     add(own);
-    const std::lock_guard<std::mutex> lock(mutex_);
-    for (int index = 0; index < count_; ++index)
+    // Few words are not zero, and a thread that met a lock would sleep for longer than these take.
+    for (int word = 0; word < count_ * wordCount_; ++word)
     {
-        (*this)[index].add(own[index].words);
+        if (own.words_[word] != 0)
+        {
+            addToWord(words_ + word, own.words_[word]);
+        }
     }
 }
 

@@ -5,7 +5,6 @@
 #define MDPRIM_REDUCTION_CPU_TEAM_SUM_H
 
 #include <cstdint>
-#include <mutex>
 
 #include "gromacs/math/exact_sum_words.h"
 #include "gromacs/reduction/cpu/ranges.h"
@@ -48,8 +47,8 @@ private:
 
     int wordCount_, lowestExponent_, count_;
     int parallelLevel_;
-    std::mutex mutex_;
-    std::int64_t words_[c_maxQuantities * RangeOf<double>::c_words];
+
+    alignas(64) std::int64_t words_[c_maxQuantities * RangeOf<double>::c_words];
 };
 
 } // namespace gmx::prim::detail

@@ -15,6 +15,9 @@
 namespace gmx::prim::detail
 {
 
+//! What a cell holds for zero. Sums near zero then cause no carries.
+constexpr unsigned c_cellBias = 1U << 31U;
+
 //! One thread's column of the digits: the Backing of its RunningSums.
 template<typename Range, int Columns>
 struct DigitColumn
@@ -31,41 +34,72 @@ struct DigitColumn
     MDPRIM_INLINE void operator()([[maybe_unused]] Term term) const
     {
 #ifdef __CUDA_ARCH__
-        int* const column = static_cast<int*>(__cvta_shared_to_generic(cells));
         if (term.specialWord != 0)
         {
-            ::atomicOr(column + term.specialWord * Columns, 1);
-            return;
+            ::atomicOr(wordAt(cells) + term.specialWord * Columns, 1U);
         }
-        if (term.mantissa == 0)
+        else
         {
-            return;
-        }
-        // A loop that ran until no carry was left would look like a spin lock, and split the warp.
-        const PlacedTerm placed = place(term, Range::c_lowestExponent);
-        const auto addDigit = [&](int digit, Carry left)
-        {
-            const int before = ::atomicAdd(column + (placed.word + digit) * Columns, left.low);
-            return splitCarry(left.high + splitCarry(std::int64_t{ before } + left.low).high);
-        };
-        if (const int carry = addDigit(2, addDigit(1, addDigit(0, placed.value))).low; carry != 0)
-        {
-            ::atomicAdd(static_cast<int*>(__cvta_shared_to_generic(carries)) + placed.word + 3,
-                        carry);
+            addShifted(term.mantissa, term.exponent - Range::c_lowestExponent);
         }
 #endif
     }
 
 private:
+    static __device__ unsigned* wordAt(unsigned address)
+    {
+        return static_cast<unsigned*>(__cvta_shared_to_generic(address));
+    }
+
     __device__ DigitColumn of(int quantity) const
     {
-        const unsigned bytes = quantity * Range::c_words * sizeof(int);
+        const unsigned bytes = quantity * Range::c_words * sizeof(unsigned);
         return { cells + bytes * Columns, carries + bytes };
+    }
+
+    //! If the \p position is negative, the digits before the first get zeros, which does no harm.
+    __device__ __forceinline__ void addShifted(std::int64_t mantissa, int position) const
+    {
+        const auto low = static_cast<unsigned>(mantissa);
+        const auto high = static_cast<int>(mantissa >> 32);
+        const int word = c_firstDigitWord + (position >> 5);
+        unsigned* const cell = wordAt(cells) + word * Columns;
+        const unsigned first = __funnelshift_l(0, low, position);
+        unsigned second = __funnelshift_l(low, high, position);
+        unsigned third = __funnelshift_l(high, high >> 31, position);
+        int carry = 0;
+        asm("{.reg .u32 t; add.cc.u32 t, %2, %3; addc.cc.u32 %0, %0, 0; addc.u32 %1, %1, 0;}"
+            : "+r"(second), "+r"(third)
+            : "r"(::atomicAdd(cell, first)), "r"(first));
+        asm("{.reg .u32 t; add.cc.u32 t, %1, %2; addc.u32 %0, %0, 0;}"
+            : "+r"(third)
+            : "r"(::atomicAdd(cell + Columns, second)), "r"(second));
+        asm("{.reg .u32 t; add.cc.u32 t, %1, %2; addc.u32 %0, %3, 0;}"
+            : "=r"(carry)
+            : "r"(::atomicAdd(cell + 2 * Columns, third)), "r"(third),
+              "r"(static_cast<int>(third) >> 31));
+        asm volatile("{.reg .pred p; setp.ne.s32 p, %1, 0; @p red.shared.add.s32 [%0], %1;}"
+                     :
+                     : "r"(carries + (word + 3) * 4), "r"(carry)
+                     : "memory");
     }
 
     static __device__ __noinline__ void addValue(DigitColumn column, double value)
     {
-        column(termOf(value));
+        const int top = __double2hiint(value);
+        const unsigned field = static_cast<unsigned>(top) << 1U >> 21U;
+        if (!MDPRIM_LIKELY(field != Encoding<double>::c_specialField))
+        {
+            ::atomicOr(wordAt(column.cells) + termOf(value).specialWord * Columns, 1U);
+            return;
+        }
+        // Zeros take the same path as any number, so that the lanes stay together.
+        constexpr int c_offset = c_lowestExponentOf<double> - Range::c_lowestExponent - 1;
+        constexpr int c_leastPosition = c_offset + 1 > -64 ? c_offset + 1 : -64;
+        const std::int64_t magnitude = __double_as_longlong(__hiloint2double(
+                (top & 0xfffff) | (field != 0 ? 0x100000 : 0), __double2loint(value)));
+        column.addShifted(top < 0 ? -magnitude : magnitude,
+                          max(static_cast<int>(field) + c_offset, c_leastPosition));
     }
 
     static __device__ __noinline__ void addExactProduct(DigitColumn column, double a, double b)
@@ -101,7 +135,12 @@ public:
 #pragma unroll 1
         for (unsigned i = block.rank; i < c_words * c_groups; i += block.size)
         {
-            cells_[i / c_groups][i % c_groups] = {};
+            Group& group = cells_[i / c_groups][i % c_groups];
+#pragma unroll
+            for (unsigned& cell : group.cells)
+            {
+                cell = c_cellBias;
+            }
         }
 #pragma unroll 1
         for (unsigned word = block.rank; word < c_words; word += block.size)
@@ -123,14 +162,14 @@ public:
 #pragma unroll 1
         for (unsigned word = block.rank; word < c_words; word += block.size)
         {
-            std::int64_t value = carries_[word];
+            std::int64_t value = carries_[word] - std::int64_t{ c_columns } * c_cellBias;
 #pragma unroll
             for (unsigned i = 0; i < c_groups; ++i)
             {
                 // Neighbours start at different groups, and so in different banks.
                 const Group group = cells_[word][(i + word * c_groups / 8) % c_groups];
 #pragma unroll
-                for (const int cell : group.cells)
+                for (const unsigned cell : group.cells)
                 {
                     value += cell;
                 }
@@ -170,7 +209,7 @@ private:
     static constexpr unsigned c_groups = c_columns > 4 ? c_columns / 4 : 1;
     struct alignas(c_columns / c_groups * sizeof(int)) Group
     {
-        int cells[c_columns / c_groups];
+        unsigned cells[c_columns / c_groups];
     };
 
     Group cells_[c_words][c_groups];

@@ -56,15 +56,9 @@ public:
     template<typename... Parameters, typename... Arguments>
     void launch(void (*kernel)(Parameters...), dim3 blocks, const Arguments&... arguments) const
     {
-        cudaLaunchAttribute overlap = {};
-        overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-        overlap.val.programmaticStreamSerializationAllowed = 1;
-        const cudaLaunchConfig_t configuration = {
-            blocks,   dim3(c_blockThreads),
-            0,        stream_.native(),
-            &overlap, factsOf(kernel).awaitsEarlierWork ? 1U : 0U
-        };
-        check(cudaLaunchKernelEx(&configuration, kernel, arguments...), "launching a reduction");
+        detail::launch(stream_.native(), kernel,
+                       { blocks, dim3(c_blockThreads), 0, factsOf(kernel).awaitsEarlierWork },
+                       arguments...);
     }
 
     //! Returns at once for results on the device, and otherwise when the host has them.
@@ -85,7 +79,8 @@ private:
         check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, key, c_blockThreads, 0),
               "describing a kernel");
         return workspace_.kernels[key] = { Index{ blocks } * stream_.multiprocessors(),
-                                           attributes.ptxVersion >= 90 };
+                                           stream_.canOverlapKernels()
+                                                   && attributes.ptxVersion >= 90 };
     }
 
     DeviceScope scope_;

@@ -46,6 +46,62 @@ __device__ __forceinline__ Value joinWarps(const Reducer& reducer, Value value, 
                    : value;
 }
 
+/*! \brief A value on its way from one block to another, in words that are otherwise zero.
+ *
+ * Each word carries 32 bits and a mark, so the reader needs no fence and no counter, which would
+ * cost two more trips to memory.
+ */
+template<typename Value>
+class Mailbox
+{
+public:
+    __device__ Mailbox(GridScratch* scratch, Index index) : words_(scratch->words + index * c_words)
+    {}
+
+    __device__ void post(const Value& value) const
+    {
+        unsigned pieces[c_words] = {};
+        memcpy(pieces, &value, sizeof(Value));
+#pragma unroll
+        for (int i = 0; i < c_words; ++i)
+        {
+            words_[i] = c_mark | pieces[i];
+        }
+    }
+
+    //! Waits for the value, and empties the box.
+    __device__ Value take() const
+    {
+        unsigned pieces[c_words];
+        for (std::int64_t marks = 0; (marks & c_mark) == 0;)
+        {
+            marks = c_mark;
+#pragma unroll
+            for (int i = 0; i < c_words; ++i)
+            {
+                const std::int64_t word = words_[i];
+                pieces[i] = static_cast<unsigned>(word);
+                marks &= word;
+            }
+        }
+#pragma unroll
+        for (int i = 0; i < c_words; ++i)
+        {
+            words_[i] = 0;
+        }
+        Value value;
+        memcpy(static_cast<void*>(&value), pieces, sizeof(Value));
+        return value;
+    }
+
+private:
+    static constexpr int c_words = (sizeof(Value) + 3) / 4;
+    static constexpr std::int64_t c_mark = std::int64_t{ 1 } << 32;
+    static_assert(c_words * GridScratch::c_maxBlocks <= GridScratch::c_words);
+
+    volatile std::int64_t* words_;
+};
+
 /*! \brief Joins thread 0's \p value of the first \p count blocks along x, and has one thread call
  * `finish(result)`. Each row of the grid is a reduction of its own.
  */
@@ -55,24 +111,29 @@ __device__ __forceinline__ void joinBlocks(const Reducer& reducer, Value value, 
 {
     if (gridDim.x > 1)
     {
-        Value* const values = reinterpret_cast<Value*>(scratch->values) + blockIdx.y * gridDim.x;
-        if (threadIdx.x == 0)
+        const auto mailboxOf = [&](Index block)
+        { return Mailbox<Value>(scratch, blockIdx.y * gridDim.x + block); };
+        if (threadIdx.x == 0 && blockIdx.x < count)
         {
-            values[blockIdx.x] = value;
+            mailboxOf(blockIdx.x).post(value);
         }
-        if (!arrivesLast(scratch->tickets + blockIdx.y, gridDim.x))
+        // The block that starts last waits for the others, which wait for nothing.
+        if (blockIdx.x != gridDim.x - 1)
         {
             return;
         }
+        __syncthreads();
         constexpr unsigned c_leaves = GridScratch::c_maxBlocks / c_blockThreads;
-        const unsigned threads = (count + c_leaves - 1) / c_leaves;
+        const unsigned leaves = count > c_blockThreads ? c_leaves : 1;
+        const unsigned threads = count > c_blockThreads ? (count + c_leaves - 1) / c_leaves : count;
         const unsigned before = threadIdx.x / c_warpLanes * c_warpLanes;
         if (threadIdx.x < threads)
         {
             value = joinLeaves<c_leaves>(
-                    reducer, [values](Index i) { return values[i]; }, threadIdx.x * c_leaves,
-                    count);
+                    reducer, [&](Index block) { return mailboxOf(block).take(); },
+                    threadIdx.x * leaves, min(count, (threadIdx.x + 1) * leaves));
         }
+        __syncwarp();
         if (before < threads)
         {
             value = joinLanes(reducer, value, min(threads - before, c_warpLanes));

@@ -8,64 +8,40 @@
 
 #include "gromacs/math/double_word_arithmetic.h"
 #include "gromacs/math/exact_sum_words.h"
+#include "gromacs/reduction/cuda/team.h"
 
 namespace gmx::prim::detail
 {
 
-//! Adds \p term to \p sum if that is exact, which it is if rounding up and down agree.
-__device__ __forceinline__ bool addIfExact(double& sum, double term)
+//! Adds \p term to \p sum. Returns whether that was exact, as it is if rounding up and down agree.
+__device__ __forceinline__ bool addExactly(double& sum, double term)
 {
-    const double above = __dadd_ru(sum, term);
-    const bool isExact = above == __dadd_rd(sum, term);
-    sum = isExact ? above : sum;
-    return isExact;
+    const double below = __dadd_rd(sum, term);
+    sum = __dadd_ru(sum, term);
+    return sum == below;
 }
 
-//! One double, or two if \p HasLow. What they cannot hold exactly is passed to `spill(double)`.
+//! A sum in one double, or two if \p HasLow.
 template<bool HasLow>
 struct RunningSum
 {
     double high = 0;
     double low = 0;
 
-    // What spills is the old contents, so that one stray term does not block all that follow.
-    template<typename Spill>
-    __device__ __forceinline__ void add(double term, Spill spill)
+    //! Returns false if the sum is no longer exact.
+    __device__ __forceinline__ bool add(double term)
     {
         if constexpr (HasLow)
         {
+            // An overflow makes the error NaN, which is never exact.
             const DoubleDouble sum = twoSum(high, term);
-            if (MDPRIM_LIKELY(addIfExact(low, sum.low())))
-            {
-                high = sum.high();
-                return;
-            }
-            const bool isFinite = strict::isFinite(sum.low());
-            const double spilled = isFinite ? low : term;
-            high = isFinite ? sum.high() : high;
-            low = isFinite ? sum.low() : low;
-            spill(spilled);
+            high = sum.high();
+            return addExactly(low, sum.low());
         }
-        else if (!MDPRIM_LIKELY(addIfExact(high, term)))
+        else
         {
-            const double spilled = high;
-            high = term;
-            spill(spilled);
+            return addExactly(high, term);
         }
-    }
-
-    template<typename Spill>
-    __device__ __forceinline__ void drain(Spill spill)
-    {
-        if (high != 0)
-        {
-            spill(high);
-        }
-        if (low != 0)
-        {
-            spill(low);
-        }
-        high = low = 0;
     }
 };
 
@@ -77,16 +53,94 @@ struct RunningSum
 template<typename Range, int Count, typename Backing>
 class RunningSums
 {
-public:
     //! One double has 29 bits to spare for a sum of floats.
-    using Sum = RunningSum<!std::is_same_v<Range, RangeOf<float>>>;
+    static constexpr bool c_hasLow = !std::is_same_v<Range, RangeOf<float>>;
+    static constexpr bool c_hasErrors = std::is_same_v<Range, ProductRangeOf<double>>;
+
+public:
+    using Sum = RunningSum<c_hasLow>;
 
     __device__ explicit RunningSums(Backing backing) : backing_(backing) {}
+
+    /*! \brief Calls `addTerms()`, whose additions then share one check instead of having a branch
+     * each.
+     *
+     * If one was inexact, all are undone, and it is called again to add to the backing.
+     */
+    template<typename AddTerms>
+    __device__ __forceinline__ void batch(AddTerms addTerms)
+    {
+        if (pass_ != Pass::None)
+        {
+            addTerms();
+            return;
+        }
+        const Registers before = registers_;
+        pass_ = Pass::Hopeful;
+        isExact_ = true;
+        addTerms();
+        if (!MDPRIM_LIKELY(isExact_))
+        {
+            registers_ = before;
+            pass_ = Pass::Spilling;
+            addTerms();
+            drain(); // One stray term must not block all that follow.
+        }
+
+        pass_ = Pass::None;
+    }
+
+    /*! \brief Returns whether any lane \p hasWork. The whole warp calls it at each step of a loop.
+     *
+     * Lanes that use an atomic operation are not waited for, in case they spin. Unless it met here,
+     * a warp would split further with each spill, and run each piece on its own.
+     */
+    __device__ __forceinline__ bool goesOn(bool hasWork) const
+    {
+        return __any_sync(c_allLanes, hasWork);
+    }
+
+    //! Runs a step of a loop: as one batch, if the registers can hold a second copy of the sums.
+    template<typename AddTerms>
+    __device__ __forceinline__ void step(AddTerms addTerms)
+    {
+        if constexpr (sizeof(Registers) <= 96)
+        {
+            batch(addTerms);
+        }
+        else
+        {
+            addTerms();
+        }
+    }
 
     template<typename T>
     __device__ __forceinline__ void add(int quantity, T term)
     {
-        sums_[quantity].add(strict::convert<double>(term), spillTo(quantity));
+        batch([&] { addInPass(quantity, strict::convert<double>(term)); });
+    }
+
+    //! Adds one of \p terms to each sum.
+    template<typename Terms>
+    __device__ __forceinline__ void addEach(const Terms& terms)
+    {
+        // A batch holds a copy of each sum that it changes, so a large one would run out of
+        // registers.
+        constexpr int c_perBatch = Count > 6 ? 5 : Count;
+#pragma unroll
+        for (int first = 0; first < Count; first += c_perBatch)
+        {
+            batch(
+                    [&]
+                    {
+#pragma unroll
+                        for (int quantity = first;
+                             quantity < first + c_perBatch && quantity < Count; ++quantity)
+                        {
+                            add(quantity, terms[quantity]);
+                        }
+                    });
+        }
     }
 
     //! Adds the exact product, whatever its size. The range must be ProductRangeOf<T>.
@@ -100,45 +154,95 @@ public:
         }
         else
         {
-            // Between these bounds the product is finite, and its error is a double.
-            const DoubleDouble product = twoProduct(a, b);
-            if (MDPRIM_LIKELY((isBetweenPowers<-960, 1023>(product.high()))))
-            {
-                add(quantity, product.high());
-                errors_[quantity].add(product.low(), spillTo(quantity));
-            }
-            else if (product.high() != 0 || (a != 0 && b != 0))
-            {
-                backing_.addProduct(quantity, a, b);
-            }
+            batch([&] { addProductInPass(quantity, a, b); });
         }
     }
 
-    __device__ const Sum& inRegisters(int quantity) const { return sums_[quantity]; }
+    //! Moves registers from the lane \p step above to each that \p takes. The whole warp calls it.
+    __device__ __forceinline__ void takeFromLane(unsigned step, bool takes)
+    {
+        const Registers other = valueOfLane(registers_, threadIdx.x + step);
+        registers_ = takes ? registers_ : Registers();
+        batch(
+                [&]
+                {
+                    other.forEachWord([&](int quantity, double word)
+                                      { add(quantity, takes ? word : 0.0); });
+                });
+    }
+
+    __device__ const Sum& inRegisters(int quantity) const { return registers_.sums[quantity]; }
 
     //! Moves everything to the backing.
     __device__ __forceinline__ void drain()
     {
-#pragma unroll
-        for (int quantity = 0; quantity < Count; ++quantity)
+        bool isEmpty = true;
+        registers_.forEachWord([&](int /*quantity*/, double word) { isEmpty &= word == 0; });
+        if (!isEmpty)
         {
-            sums_[quantity].drain(spillTo(quantity));
-            if constexpr (std::is_same_v<Range, ProductRangeOf<double>>)
-            {
-                errors_[quantity].drain(spillTo(quantity));
-            }
+            registers_.forEachWord([&](int quantity, double word)
+                                   { backing_.add(quantity, word); });
         }
+        registers_ = {};
     }
 
 private:
-    __device__ auto spillTo(int quantity) const
+    //! Everything is inlined, so the compiler knows the pass and keeps no trace of it.
+    enum class Pass
     {
-        return [backing = backing_, quantity](double value) { backing.add(quantity, value); };
+        None,
+        Hopeful,
+        Spilling
+    };
+
+    struct Registers
+    {
+        //! The rounding errors of products of doubles follow the sums.
+        Sum sums[c_hasErrors ? 2 * Count : Count];
+
+        template<typename Visit>
+        __device__ __forceinline__ void forEachWord(Visit visit) const
+        {
+#pragma unroll
+            for (int i = 0; i < static_cast<int>(sizeof(sums) / sizeof(Sum)); ++i)
+            {
+                visit(i % Count, sums[i].high);
+                if constexpr (c_hasLow)
+                {
+                    visit(i % Count, sums[i].low);
+                }
+            }
+        }
+    };
+
+    __device__ __forceinline__ void addInPass(int quantity, double term)
+    {
+        if (pass_ == Pass::Spilling)
+        {
+            backing_.add(quantity, term);
+            return;
+        }
+        isExact_ &= registers_.sums[quantity].add(term);
     }
 
-    Sum sums_[Count];
-    Sum errors_[Count];
+    __device__ __forceinline__ void addProductInPass(int quantity, double a, double b)
+    {
+        if (pass_ == Pass::Spilling)
+        {
+            backing_.addProduct(quantity, a, b);
+            return;
+        }
+        // The error of a smaller product may be less than any double.
+        const DoubleDouble product = twoProduct(a, b);
+        isExact_ &= !isBelowPower<-960>(product.high()) | (a == 0) | (b == 0);
+        isExact_ &= registers_.sums[quantity].add(product.high());
+        isExact_ &= registers_.sums[Count + quantity].add(product.low());
+    }
+
+    Registers registers_;
     Backing backing_;
+    Pass pass_ = Pass::None;
+    bool isExact_ = true;
 };
 
 } // namespace gmx::prim::detail

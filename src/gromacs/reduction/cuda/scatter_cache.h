@@ -12,7 +12,50 @@
 namespace gmx::prim::detail
 {
 
-/*! \brief A direct-mapped cache of groups of cells, in which the first group to come keeps a slot.
+/*! \brief Adds to the cells from \p first, unless that is negative. The whole warp calls it.
+ *
+ * Global atomics cost by the 32-byte sector. A whole warp therefore deals its groups out so that
+ * neighbouring lanes add to neighbouring cells in one instruction.
+ */
+template<int N>
+__device__ __forceinline__ void addFromWarp(const FixedPointCells& cells, Index first,
+                                            const std::int64_t (&units)[N])
+{
+    if (!__any_sync(c_allLanes, first >= 0))
+    {
+        return;
+    }
+    if constexpr (N == 3)
+    {
+        // In round r this lane adds number 32 r + lane of the warp's 96.
+        const unsigned lane = blockTeam().rank % c_warpLanes;
+        std::int64_t taken[N];
+#pragma unroll
+        for (unsigned i = 0; i < N; ++i)
+        {
+            taken[i] = __shfl_sync(c_allLanes, units[i],
+                                   ((lane + N - i) % N * c_warpLanes + lane) / N);
+        }
+        Index targets[N];
+        std::int64_t amounts[N];
+#pragma unroll
+        for (unsigned round = 0; round < N; ++round)
+        {
+            const unsigned number = round * c_warpLanes + lane;
+            const Index group = __shfl_sync(c_allLanes, first, number / N);
+            targets[round] = group < 0 ? -1 : group + number % N;
+            amounts[round] = number % N == 0 ? taken[0] : (number % N == 1 ? taken[1] : taken[2]);
+        }
+        cells.addAt(targets, amounts);
+    }
+    else if (first >= 0)
+    {
+        cells.add(first, units);
+    }
+    __syncwarp(); // Lanes are not otherwise waited for after an atomic operation.
+}
+
+/*! \brief A direct-mapped cache of groups of cells, in which the first to come keeps a slot.
  *
  * A cell is two 32-bit words, because shared memory has no native 64-bit addition.
  */
@@ -79,16 +122,26 @@ public:
         __syncthreads();
         // Neighbouring threads take neighbouring cells, whose atomic additions then travel
         // together.
-        for (unsigned cell = block.rank; cell < c_slots * c_cellsPerGroup; cell += block.size)
+        constexpr unsigned c_cells = c_slots * c_cellsPerGroup;
+        constexpr int c_atOnce = 6;
+        for (unsigned first = 0; first < c_cells; first += c_atOnce * block.size)
         {
-            const unsigned slot = cell / c_cellsPerGroup;
-            const unsigned lane = cell % c_cellsPerGroup;
-            const std::int64_t units[1] = { highs_[lane][slot] * (std::int64_t{ 1 } << 32)
-                                            + lows_[lane][slot] };
-            if (units[0] != 0)
+
+            Index targets[c_atOnce];
+            std::int64_t units[c_atOnce];
+#pragma unroll
+            for (int i = 0; i < c_atOnce; ++i)
             {
-                cells.add(Index{ groups_[slot] } * c_cellsPerGroup + lane, units);
+                const unsigned cell = first + i * block.size + block.rank;
+                const unsigned slot = min(cell / c_cellsPerGroup, c_slots - 1);
+                const unsigned lane = cell % c_cellsPerGroup;
+                units[i] = highs_[lane][slot] * (std::int64_t{ 1 } << 32) + lows_[lane][slot];
+                targets[i] = cell < c_cells && units[i] != 0
+                                     ? Index{ groups_[slot] } * c_cellsPerGroup + lane
+                                     : -1;
             }
+            cells.addAt(targets, units);
+            __syncwarp();
         }
         __syncthreads();
     }

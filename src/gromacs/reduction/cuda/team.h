@@ -6,6 +6,8 @@
 
 #include <cstring>
 
+#include "gromacs/gpu_utils/cuda/launch.h"
+
 namespace gmx::prim::detail
 {
 
@@ -38,10 +40,8 @@ __device__ inline Team blockTeam()
  */
 __device__ inline void awaitEarlierWork()
 {
-#if __CUDA_ARCH__ >= 900
-    asm volatile("griddepcontrol.wait;" ::: "memory");
-    asm volatile("griddepcontrol.launch_dependents;");
-#endif
+    waitForEarlierKernel();
+    letNextKernelStart();
 }
 
 //! Returns, to the whole block, whether it arrived last of \p blocks, and so sees what they wrote.

@@ -20,8 +20,9 @@ struct ScalarProducer
     template<typename Sums>
     __device__ __forceinline__ void operator()(Sums& sums, Index /*segment*/, Team team) const
     {
-        walkElements(items.walk, team, items.data,
-                     [&](Scalar term, Index /*offset*/) { sums.add(0, term); });
+        walkElements(
+                items.walk, team, items.data,
+                [&](Scalar term, Index /*offset*/) { sums.add(0, term); }, sums);
     }
 };
 
@@ -33,7 +34,7 @@ struct ComponentProducer
 {
     using Range = RangeOf<Scalar>;
     static constexpr int c_quantities = c_componentsPerSegment;
-    static constexpr int c_unroll = c_packetBytes / sizeof(Scalar);
+    static constexpr int c_unroll = 2 * c_packetBytes / sizeof(Scalar);
 
     WalkedItems<Scalar> items;
 
@@ -61,7 +62,7 @@ struct ComponentProducer
                 sums.add(i, terms[i]);
             }
         };
-        walkOffsets<c_unroll>(items.walk, team, load, add);
+        walkOffsets<c_unroll>(items.walk, team, load, add, sums);
     }
 };
 
@@ -144,7 +145,7 @@ void sumOnGpu(const Stream& stream, const WalkedItems<Scalar>& items, SumMode mo
     else
     {
         launchExactSums(call, ComponentProducer<Scalar>{ items }, WriteComponents{ call.results() },
-                        size / ComponentProducer<Scalar>::c_unroll, 2,
+                        2 * size / ComponentProducer<Scalar>::c_unroll, 2,
                         (items.components + c_componentsPerSegment - 1) / c_componentsPerSegment);
     }
     call.finish();

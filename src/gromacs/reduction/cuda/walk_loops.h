@@ -21,31 +21,53 @@ struct Offsets
     Index x, y;
 };
 
-//! Calls `use(load(at), at)` for this thread's share of \p count elements, which \p locate places.
-template<int Unroll, typename Locate, typename Load, typename Use>
-__device__ __forceinline__ void walkRange(Index count, Team team, Locate locate, Load load, Use use)
+/*! \brief Stands in for a RunningSums in loops that sum nothing.
+ *
+ * A loop that is given one adds each step's elements as a batch, which is faster. Whole warps must
+ * then enter it, and a use may be repeated, on fresh copies of the loaded values.
+ */
+struct NoSums
 {
-    for (Index first = team.rank; first < count; first += Index{ Unroll } * team.size)
+    __device__ bool goesOn(bool hasWork) const { return hasWork; }
+
+    template<typename Use>
+    __device__ __forceinline__ void step(Use use) const
+    {
+        use();
+    }
+};
+
+//! Calls `use(load(at), at)` for this thread's share of \p count elements, which \p locate places.
+template<int Unroll, typename Locate, typename Load, typename Use, typename Sums = NoSums>
+__device__ __forceinline__ void walkRange(Index count, Team team, Locate locate, Load load, Use use,
+                                          Sums&& sums = {})
+{
+    for (Index first = team.rank; sums.goesOn(first < count); first += Index{ Unroll } * team.size)
     {
         Offsets at[Unroll];
         decltype(load(at[0])) values[Unroll];
 #pragma unroll
         for (int u = 0; u < Unroll; ++u)
         {
-            if (u == 0 || u * team.size < count - first)
+            if (u * team.size < count - first)
             {
                 at[u] = locate(first + u * team.size);
                 values[u] = load(at[u]);
             }
         }
-#pragma unroll
-        for (int u = 0; u < Unroll; ++u)
+        const auto useAll = [&]() __attribute__((always_inline))
         {
-            if (u == 0 || u * team.size < count - first)
+#pragma unroll
+            for (int u = 0; u < Unroll; ++u)
             {
-                use(values[u], at[u]);
+                if (u * team.size < count - first)
+                {
+                    auto copy = values[u];
+                    use(copy, at[u]);
+                }
             }
-        }
+        };
+        sums.step(useAll);
     }
 }
 
@@ -110,10 +132,11 @@ struct BoxIndex
     }
 };
 
-template<int Unroll, typename Load, typename Use>
-__device__ __forceinline__ void walkBox(const WalkBox& box, Team team, Load load, Use use)
+template<int Unroll, typename Load, typename Use, typename Sums = NoSums>
+__device__ __forceinline__ void walkBox(const WalkBox& box, Team team, Load load, Use use,
+                                        Sums&& sums = {})
 {
-    if (team.rank >= box.size())
+    if (!sums.goesOn(team.rank < box.size()))
     {
         return;
     }
@@ -127,12 +150,13 @@ __device__ __forceinline__ void walkBox(const WalkBox& box, Team team, Load load
         index.advance(box, step);
         return at;
     };
-    walkRange<Unroll>(box.size(), team, next, load, use);
+    walkRange<Unroll>(box.size(), team, next, load, use, sums);
 }
 
 //! Calls `use(load(at), at)` with the Offsets of each element in this thread's share of \p walk.
-template<int Unroll, typename Load, typename Use>
-__device__ __forceinline__ void walkOffsets(const Walk& walk, Team team, Load load, Use use)
+template<int Unroll, typename Load, typename Use, typename Sums = NoSums>
+__device__ __forceinline__ void walkOffsets(const Walk& walk, Team team, Load load, Use use,
+                                            Sums&& sums = {})
 {
     const WalkRuns& runs = walk.runs;
     forEachRun(runs, team,
@@ -143,9 +167,9 @@ __device__ __forceinline__ void walkOffsets(const Walk& walk, Team team, Load lo
                        return { start.x + n * runs.operands[0].increment,
                                 start.y + n * runs.operands[1].increment };
                    };
-                   walkRange<Unroll>(runs.length, runTeam, locate, load, use);
+                   walkRange<Unroll>(runs.length, runTeam, locate, load, use, sums);
                });
-    walkBox<Unroll>(walk.box, team, load, use);
+    walkBox<Unroll>(walk.box, team, load, use, sums);
 }
 
 //! The widest access.
@@ -199,9 +223,9 @@ struct PacketAccess
  * The values are references to copies; those of an operand that is not const are stored back.
  * Contiguous runs move 16 bytes at a time, \p Unroll loads ahead, if both are aligned alike.
  */
-template<int Unroll = 4, typename X, typename Y, typename Operation>
+template<int Unroll = 4, typename X, typename Y, typename Operation, typename Sums = NoSums>
 __device__ __forceinline__ void walkElements(const Walk& walk, Team team, X* x, Y* y,
-                                             Operation operation)
+                                             Operation operation, Sums&& sums = {})
 {
     static_assert(sizeof(X) == sizeof(Y) && c_packetBytes % sizeof(X) == 0);
     constexpr int c_width = c_packetBytes / sizeof(X);
@@ -229,24 +253,28 @@ __device__ __forceinline__ void walkElements(const Walk& walk, Team team, X* x, 
             n += n >= head ? body : 0;
             return { start.x + n * step.x, start.y + n * step.y };
         };
-        walkRange<Unroll>(body / c_width, runTeam, locatePacket, packets, packets);
+        walkRange<Unroll>(body / c_width, runTeam, locatePacket, packets, packets, sums);
         // The ends go to the last threads, which have the fewest packets.
         const Team endsTeam = { body > 0 ? runTeam.size - 1 - runTeam.rank : runTeam.rank,
                                 runTeam.size };
-        walkRange<c_singleUnroll>(runs.length - body, endsTeam, locateSingle, singles, singles);
+        walkRange<c_singleUnroll>(runs.length - body, endsTeam, locateSingle, singles, singles,
+                                  sums);
     };
     forEachRun(runs, team, visit);
-    walkBox<Unroll>(walk.box, team, singles, singles);
+    walkBox<Unroll>(walk.box, team, singles, singles, sums);
 }
 
 //! Calls `operation(xValue, xOffset)`, for a walk that was planned for one operand.
-template<int Unroll = 4, typename X, typename Operation>
-__device__ __forceinline__ void walkElements(const Walk& walk, Team team, X* x, Operation operation)
+template<int Unroll = 4, typename X, typename Operation, typename Sums = NoSums,
+         typename = std::enable_if_t<!std::is_pointer_v<Operation>>>
+__device__ __forceinline__ void walkElements(const Walk& walk, Team team, X* x, Operation operation,
+                                             Sums&& sums = {})
 {
     // The second operand is never used, so its loads and its index arithmetic are compiled away.
-    walkElements<Unroll>(walk, team, x, static_cast<const X*>(x),
-                         [&](auto& value, const auto& /*same*/, Index offset)
-                         { operation(value, offset); });
+    walkElements<Unroll>(
+            walk, team, x, static_cast<const X*>(x),
+            [&](auto& value, const auto& /*same*/, Index offset) { operation(value, offset); },
+            sums);
 }
 
 } // namespace gmx::prim::detail

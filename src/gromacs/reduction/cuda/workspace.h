@@ -4,19 +4,22 @@
 #ifndef MDPRIM_REDUCTION_CUDA_WORKSPACE_H
 #define MDPRIM_REDUCTION_CUDA_WORKSPACE_H
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <unordered_map>
+#include <vector>
 
 #include "gromacs/gpu_utils/cuda/gpu_stream.h"
 #include "gromacs/gpu_utils/cuda/scratch.h"
-#include "gromacs/reduction/join_tree.h"
+
 #include "gromacs/reduction/results.h"
 
 namespace gmx::prim::detail
 {
 
-//! Where the blocks that share a segment meet. Kernels leave the tickets and the words zero.
+//! Where the blocks that share a segment meet. Kernels leave it all zero.
 struct GridScratch
 {
     static constexpr Index c_maxBlocks = 1024;
@@ -24,13 +27,12 @@ struct GridScratch
 
     unsigned tickets[c_maxBlocks];
     std::int64_t words[c_words];
-    alignas(c_maxValueBytes) char values[c_maxBlocks * c_maxValueBytes];
 };
 
 struct KernelFacts
 {
     Index residentBlocks;
-    //! Whether awaitEarlierWork() was compiled in, so that the launch may overlap that work.
+    //! Whether awaitEarlierWork() was compiled in: a user's kernel may be for an older GPU.
     bool awaitsEarlierWork;
 };
 
@@ -39,6 +41,8 @@ class Workspace
 public:
     explicit Workspace(GpuStream& stream) : stream_(stream) {}
 
+    //! Returns the stream's scratch or, as graphs may replay side by side, that of the one it
+    //! captures.
     GridScratch* scratch();
 
     //! Returns where a kernel writes \p results: the same place, or pinned memory for the host's.
@@ -49,7 +53,18 @@ public:
     std::unordered_map<const void*, KernelFacts> kernels;
 
 private:
+    struct GraphScratch
+    {
+        ScratchMemory memory;
+        unsigned long long capture;
+        //! The graph and its copies share one more reference to this.
+        std::shared_ptr<std::atomic<bool>> isInUse;
+    };
+
+    GridScratch* scratchOfGraph(cudaGraph_t graph, unsigned long long capture);
+
     GpuStream& stream_;
+    std::vector<GraphScratch> graphScratches_;
     ScratchMemory scratch_{ nullptr, nullptr };
     ScratchMemory pinned_{ nullptr, nullptr };
     Index pinnedBytes_ = 0;

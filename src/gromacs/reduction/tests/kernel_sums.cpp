@@ -89,7 +89,7 @@ __global__ void sumInKernel(const T* terms, Index count, T* results, SumAdder<T>
     const unsigned thread = threadIdx.y * blockDim.x + threadIdx.x;
     if (thread < 32)
     {
-        results[thread] = warpSum(thread < count ? terms[thread] : 0);
+        results[thread] = exactWarpSum(thread < count ? terms[thread] : 0);
     }
     BlockSum<T> whole(storage);
     for (Index i = thread; i < count; i += blockDim.x * blockDim.y)
@@ -108,6 +108,16 @@ __global__ void sumInKernel(const T* terms, Index count, T* results, SumAdder<T>
 class KernelSumTest : public DeviceTest
 {
 public:
+    cudaGraphExec_t endCapture()
+    {
+        cudaGraph_t graph = nullptr;
+        cudaGraphExec_t replay = nullptr;
+        EXPECT_EQ(cudaStreamEndCapture(stream().native(), &graph), cudaSuccess);
+        EXPECT_EQ(cudaGraphInstantiate(&replay, graph, 0), cudaSuccess);
+        cudaGraphDestroy(graph);
+        return replay;
+    }
+
     template<typename T>
     void expectHardSums()
     {
@@ -149,10 +159,7 @@ TEST_P(KernelSumTest, AGraphReplaysSumsThatReadEachOther)
     reduce(stream(), array.size(), FloatAt{ array.data() }, results.view().slice(1, 1));
     sum(stream(), results.view(), results.view().slice(2, 1));
     EXPECT_THROW(sum(stream(), array.view()), std::logic_error);
-    cudaGraph_t graph = nullptr;
-    cudaGraphExec_t replay = nullptr;
-    ASSERT_EQ(cudaStreamEndCapture(stream().native(), &graph), cudaSuccess);
-    ASSERT_EQ(cudaGraphInstantiate(&replay, graph, 0), cudaSuccess);
+    const cudaGraphExec_t replay = endCapture();
     const auto total = mpfrSum<float>(terms);
     for (int turn = 0; turn < 2; ++turn)
     {
@@ -160,7 +167,40 @@ TEST_P(KernelSumTest, AGraphReplaysSumsThatReadEachOther)
         EXPECT_EQ(toHost(results), std::vector<float>({ total, total, 2 * total }));
     }
     cudaGraphExecDestroy(replay);
-    cudaGraphDestroy(graph);
+}
+
+TEST_P(KernelSumTest, GraphsFromOneStreamReplaySideBySide)
+{
+    constexpr int c_graphs = 4;
+    const DeviceArray<float> ones = toDevice(std::vector<float>(40000, 1));
+    DeviceArray<float> results(stream(), c_graphs);
+    stream().synchronize();
+    for (int generation = 0; generation < 2; ++generation)
+    {
+        std::vector<std::pair<Stream, cudaGraphExec_t>> replays;
+        for (int i = 0; i < c_graphs; ++i)
+        {
+            ASSERT_EQ(cudaStreamBeginCapture(stream().native(), cudaStreamCaptureModeGlobal),
+                      cudaSuccess);
+            for (int repeat = 0; repeat < 20; ++repeat)
+            {
+                sum(stream(), ones.view().slice(0, 10000 * (i + 1) - generation),
+                    results.view().slice(i, 1));
+            }
+            const cudaGraphExec_t replay = endCapture();
+            replays.emplace_back(Stream(device()), replay);
+        }
+        for (const auto& [other, replay] : replays)
+        {
+            EXPECT_EQ(cudaGraphLaunch(replay, other.native()), cudaSuccess);
+        }
+        for (int i = 0; i < c_graphs; ++i)
+        {
+            replays[i].first.synchronize();
+            EXPECT_EQ(toHost(results)[i], 10000 * (i + 1) - generation);
+            cudaGraphExecDestroy(replays[i].second);
+        }
+    }
 }
 
 MDPRIM_TEST_ON_GPU(KernelSumTest);

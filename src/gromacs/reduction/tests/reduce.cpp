@@ -71,8 +71,8 @@ std::vector<int> randomOffsets(int count, int usual, int longest)
 const std::vector<std::vector<int>>& offsetLists()
 {
     static const std::vector<std::vector<int>> lists = {
-        randomOffsets(0, 0, 0), randomOffsets(3000, 6, 9), randomOffsets(5000, 6, 9000),
-        randomOffsets(40, 900, 0), randomOffsets(3, 50, 70000)
+        randomOffsets(0, 0, 0),    randomOffsets(3000, 6, 9),    randomOffsets(5000, 6, 9000),
+        randomOffsets(40, 900, 0), randomOffsets(301, 90, 5000), randomOffsets(3, 50, 70000)
     };
     return lists;
 }
@@ -139,9 +139,10 @@ TEST_P(ReduceTest, GivesOneSumForEachUniformSegment)
 {
     using Pair = Quantities<float, 2>;
     for (const auto& [count, length] :
-         { std::pair(0, 5), { 5, 0 }, { 2, 40000 }, { 300, 333 }, { 4000, 3 } })
+         { std::pair(0, 5), { 5, 0 }, { 2, 40000 }, { 300, 333 }, { 400, 200 }, { 4000, 3 } })
     {
-        const std::vector<float> terms = randomTerms<float>(2 * count * length, -30, 10, count);
+        const std::vector<float> terms =
+                randomTerms<float>(2 * count * length, count % 8 == 0 ? 0 : -30, 10, count);
         const DeviceArray<float> array = toDevice(terms);
         DeviceArray<float> planes(stream(), Layout::planes(count, 2));
         planes.fill(stream(), NAN);
@@ -159,17 +160,25 @@ TEST_P(ReduceTest, GivesOneSumForEachUniformSegment)
     }
 }
 
-TEST_P(ReduceTest, GivesOneUnroundedSumForEachGroup)
+TEST_P(ReduceTest, GivesOneSumForEachGroupRoundedOrNot)
 {
     for (const std::vector<int>& offsets : offsetLists())
     {
-        const std::vector<double> terms = randomTerms<double>(offsets.back(), -60, 10, 1);
+        // Only some groups have a range that two doubles cannot hold.
+        std::vector<double> terms = randomTerms<double>(offsets.back(), -20, 10, 1);
+        for (std::size_t i = 0; i < terms.size(); i += 501)
+        {
+            terms[i] *= 1e-50;
+        }
         const DeviceArray<double> array = toDevice(terms);
         std::vector<ExactSum<double>> sums(offsets.size() - 1);
-        reduce(stream(), Segments::fromOffsets(stream(), viewOf(offsets)),
-               SegmentElement<double>{ array.data(), 0 }, viewOf(sums));
+        std::vector<double> rounded(sums.size());
+        const Segments segments = Segments::fromOffsets(stream(), viewOf(offsets));
+        reduce(stream(), segments, SegmentElement<double>{ array.data(), 0 }, viewOf(sums));
+        reduce(stream(), segments, SegmentElement<double>{ array.data(), 0 }, viewOf(rounded));
         for (std::size_t s = 0; s < sums.size(); ++s)
         {
+            ASSERT_EQ(rounded[s], sums[s].value());
             ASSERT_EQ(sums[s].value(),
                       mpfrSum<double>(std::vector<double>(terms.begin() + offsets[s],
                                                           terms.begin() + offsets[s + 1])));

@@ -105,7 +105,7 @@ TEST_P(SumTest, CancelsInEveryOrder)
     } while (std::next_permutation(terms.begin(), terms.end()));
 }
 
-TEST_P(SumTest, CountsOnesAtEachOffsetAndBesideEachChunkSize)
+TEST_P(SumTest, CountsOnesAtEachOffsetAndBesideEachChunkSizeUpToLarge)
 {
     const DeviceArray<float> floats = toDevice(std::vector<float>((1 << 22) + 4, 1));
     const DeviceArray<double> doubles = toDevice(std::vector<double>((1 << 22) + 4, 1));
@@ -123,7 +123,7 @@ TEST_P(SumTest, CountsOnesAtEachOffsetAndBesideEachChunkSize)
     }
 }
 
-TEST_P(SumTest, CountsPastThirtyTwoBits)
+TEST_P(SumTest, CountsLargeArraysPastThirtyTwoBits)
 {
     // Overlapping rows give that many elements in little memory.
     constexpr Index c_row = 1 << 16;

@@ -1,0 +1,75 @@
+// Sums, users' reductions and force accumulation, on the best device.
+#include <vector>
+
+#include "gromacs/gpu_utils/device_array.h"
+#include "gromacs/gpu_utils/transfer.h"
+#include "gromacs/math/vec3.h"
+#include "gromacs/reduction/reduce.h"
+#include "gromacs/reduction/scatter_sum.h"
+#include "gromacs/reduction/sum.h"
+
+using namespace gmx::prim;
+using Vectors = View<const Vec3<float>>;
+
+bool sumViews(const Stream& stream, Vectors v)
+{
+    //! [sum]
+    const Vec3<float> perComponent = sum(stream, v);
+    const float total = sum(stream, v.scalars());
+
+    DeviceArray<double> onDevice(stream, 3); // Floats in, doubles out, and no waiting.
+    sumComponents(stream, v.scalars(), onDevice.view());
+    //! [sum]
+    return perComponent == Vec3<float>(1, 12, 15) && total == 28
+           && sum(stream, onDevice.view()) == 28;
+}
+
+bool sumTerms(const Stream& stream, Vectors v)
+{
+    //! [reduce]
+    const auto terms = [v] MDPRIM_HOST_DEVICE(Index i)
+    { return Quantities<double, 2>{ v(i)[1] * v(i)[1], v(i)[1] * v(i)[2] }; };
+    const Quantities<double, 2> tensor = reduce(stream, v.size(), terms);
+    //! [reduce]
+
+    //! [reducer]
+    const auto speedSquared = [v] MDPRIM_HOST_DEVICE(Index i) { return norm2(v(i)); };
+    const Indexed<float> slowest = reduce(stream, v.size(), Minimum<float>(), speedSquared);
+    //! [reducer]
+
+    //! [segments]
+    const std::vector<int> firstAtoms = { 0, 2, 3 }; // Two molecules, and the end of the last.
+    const Segments molecules = Segments::fromOffsets(stream, viewOf(firstAtoms));
+    const auto velocity = [v] MDPRIM_HOST_DEVICE(Index /*molecule*/, Index i) { return v(i); };
+    std::vector<Vec3<float>> perMolecule(molecules.count());
+    reduce(stream, molecules, velocity, viewOf(perMolecule));
+    //! [segments]
+    return tensor[0] == 56 && tensor[1] == 68 && slowest.index == 1 && perMolecule[0][1] == 6;
+}
+
+bool scatterForces(const Stream& stream, Index atoms)
+{
+    std::vector<Vec3<double>> hostForces(atoms);
+    //! [scatter]
+    ScatterSum forces(stream, atoms);
+    const auto bond = [] MDPRIM_HOST_DEVICE(Index i, const ScatterAdder& adder)
+    {
+        const Vec3<float> pull(0.25F, 0, 0);
+        adder.add(i, pull);
+        adder.add(i + 1, -pull);
+    };
+    scatter(stream, forces, atoms - 1, bond);
+    download(stream, forces.totals(stream), viewOf(hostForces));
+    //! [scatter]
+    return hostForces[0][0] == 0.25 && hostForces[1][0] == 0 && hostForces[2][0] == -0.25;
+}
+
+int main()
+{
+    const Stream stream(Device::best());
+    const std::vector<Vec3<float>> host = { { 1e8F, 2, 3 }, { 1, 4, 5 }, { -1e8F, 6, 7 } };
+    DeviceArray<Vec3<float>> v(stream, 3);
+    upload(stream, viewOf(host), v.view());
+    return sumViews(stream, v.view()) && sumTerms(stream, v.view()) && scatterForces(stream, 3) ? 0
+                                                                                                : 1;
+}
