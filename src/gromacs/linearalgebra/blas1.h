@@ -61,7 +61,8 @@ void axpby(const Stream& stream, const Factor& alpha, const View<X>& x, const Fa
 template<typename X, typename Y>
 void axpy(const Stream& stream, const Factor& alpha, const View<X>& x, const View<Y>& y)
 {
-    axpby(stream, alpha, x, RealOf<Y>(1), y);
+    detail::requireSameNumbers<X, Y>();
+    detail::addScaled(stream, alpha.table(), detail::numbersOf(x), detail::writtenNumbersOf(y));
 }
 
 //! Exchanges the values of x and y.

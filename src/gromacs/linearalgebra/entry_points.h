@@ -17,6 +17,7 @@ namespace gmx::prim::detail
 void scale(const Stream& stream, const FactorTable& alpha, const Numbers& x);
 void combine(const Stream& stream, const FactorTable& alpha, const Numbers& x,
              const FactorTable& beta, const Numbers& y);
+void addScaled(const Stream& stream, const FactorTable& alpha, const Numbers& x, const Numbers& y);
 void exchange(const Stream& stream, const Numbers& x, const Numbers& y);
 
 enum class Sum

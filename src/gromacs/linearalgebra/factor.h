@@ -24,10 +24,17 @@ struct FactorTable
 
     const void* data; //!< Null if the factors are `held`.
     Index rows, columns;
-    Index rowStride, columnStride; //!< In numbers; zero where there is only one.
+    Index rowStride, columnStride; //!< In numbers. One column has the stride 0.
     NumberType type;
     Device device;
     alignas(double) char held[c_heldBytes];
+
+    //! Leaves `held` unset: clearing it would take as long as scaling a few hundred numbers.
+    FactorTable(const void* first, Index rowCount, Index columnCount, Index rowStep,
+                Index columnStep, NumberType numberType, Device place) :
+        data(first), rows(rowCount), columns(columnCount), rowStride(rowStep),
+        columnStride(columnCount > 1 ? columnStep : 0), type(numberType), device(place)
+    {}
 
     MDPRIM_HOST_DEVICE const void* first() const { return data != nullptr ? data : held; }
 };
@@ -51,14 +58,7 @@ public:
     template<typename T, typename = std::enable_if_t<detail::NumberTraits<T>::c_isSupported
                                                      || std::is_integral_v<T>>>
     Factor(const T& value) :
-        table_{ nullptr,
-                1,
-                Traits<T>::c_components,
-                0,
-                Traits<T>::c_components > 1 ? 1 : 0,
-                Traits<T>::c_type,
-                Device::cpu(),
-                {} }
+        table_(nullptr, 1, Traits<T>::c_components, 0, 1, Traits<T>::c_type, Device::cpu())
     {
         static_assert(sizeof(T) <= sizeof(table_.held), "Pass so many factors as a view");
         if constexpr (std::is_integral_v<T>)

@@ -30,20 +30,15 @@ void scaleByGroup(const Stream& stream, const Numbers& alphas, const Operand& gr
     }
     requireDevice("the group indices", groups.device, stream.device());
     requireOutside("a group index", regionOf(groups), x);
-    const Layout items = numbers.rank() > 1 ? numbers.withoutLastAxis() : numbers;
-    const Plan plan = { { x.data, groups.data },
-                        { numbers.stride(1), 0 },
-                        numbers.extent(1),
-                        planWalk(items, groups.layout),
-                        x.type };
+    const GroupedItems items = { x.data, numbers, x.type, groups };
 #ifdef MDPRIM_HAVE_CUDA
     if (stream.device().isGpu())
     {
-        scaleItemsOnGpu(stream, plan, groups.type, factors);
+        scaleItemsOnGpu(stream, items, factors);
         return;
     }
 #endif
-    scaleItemsOnCpu(plan, groups.type, factors);
+    scaleItemsOnCpu(items, factors);
 }
 
 } // namespace gmx::prim::detail

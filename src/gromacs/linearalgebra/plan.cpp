@@ -207,14 +207,8 @@ FactorTable factorRows(const Numbers& factors)
     {
         fail("expected a factor or a row of factors for each group, but the view is ", layout);
     }
-    return { factors.data,
-             layout.extent(0),
-             layout.extent(1),
-             layout.stride(0),
-             layout.extent(1) > 1 ? layout.stride(1) : 0,
-             factors.type,
-             factors.device,
-             {} };
+    return { factors.data,     layout.extent(0), layout.extent(1), layout.stride(0),
+             layout.stride(1), factors.type,     factors.device };
 }
 
 FactorTable factorRow(const Numbers& factors)
@@ -230,7 +224,7 @@ FactorTable factorRow(const Numbers& factors)
              shape.layout);
     }
     const Index stride = axis == 3 ? 1 : shape.layout.stride(axis);
-    return { factors.data, 1, count, 0, count > 1 ? stride : 0, factors.type, factors.device, {} };
+    return { factors.data, 1, count, 0, stride, factors.type, factors.device };
 }
 
 } // namespace gmx::prim::detail

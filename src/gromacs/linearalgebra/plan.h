@@ -26,11 +26,17 @@ struct Line
 inline Line lineOf(const Numbers& x)
 {
     const Layout& layout = *x.layout;
-    const bool isList = layout.rank() == 1 && x.components == 1;
+    if (layout.packWidth() > 1)
+    {
+        return { x.data, 0, 0 };
+    }
+    if (layout.rank() == 1 && x.components == 1)
+    {
+        return { x.data, layout.stride(0), layout.extent(0) };
+    }
     const bool isDense = layout.extent(2) == 1 && layout.stride(0) == layout.extent(1)
                          && (layout.extent(1) == 1 || layout.stride(1) == 1);
-    const bool isLine = layout.packWidth() == 1 && (isList || isDense);
-    return { x.data, isList ? layout.stride(0) : 1, isLine ? layout.size() * x.components : 0 };
+    return { x.data, 1, isDense ? layout.size() * x.components : 0 };
 }
 
 //! The walk is made once for each component. Its offsets, and the strides, count numbers.

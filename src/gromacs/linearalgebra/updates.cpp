@@ -19,7 +19,8 @@ bool isPlainValue(const FactorTable& factor, const Numbers& x)
 }
 
 //! Whether two lines have one shape, and lie in stretches of memory that do not meet.
-bool areSeparateTwins(const Numbers& x, const Line& xLine, const Numbers& y, const Line& yLine)
+[[gnu::always_inline]] inline bool areSeparateTwins(const Numbers& x, const Line& xLine,
+                                                    const Numbers& y, const Line& yLine)
 {
     const auto twiceTheMiddle = [&](const Line& line)
     {
@@ -66,6 +67,24 @@ bool areSeparateTwins(const Numbers& x, const Line& xLine, const Numbers& y, con
     updateOnCpu(update, plan, alpha, beta);
 }
 
+//! Without \p beta it is 1.
+[[gnu::always_inline]] inline void combineAny(const Stream& stream, const FactorTable& alpha,
+                                              const Numbers& x, const FactorTable* beta,
+                                              const Numbers& y)
+{
+    const Line xLine = lineOf(x);
+    const Line yLine = lineOf(y);
+    if (isShortHostLine(stream, y, yLine) && !x.device.isGpu() && isPlainValue(alpha, y)
+        && (beta == nullptr || isPlainValue(*beta, y)) && areSeparateTwins(x, xLine, y, yLine))
+    {
+        const DefaultFloatMode mode;
+        combineLines(y.type, alpha, beta, 0, xLine, yLine);
+        return;
+    }
+    const Factor one = 1;
+    checkAndUpdate(stream, Update::Combine, alpha, x, beta != nullptr ? *beta : one.table(), y);
+}
+
 } // namespace
 
 void scale(const Stream& stream, const FactorTable& alpha, const Numbers& x)
@@ -85,16 +104,13 @@ void combine(const Stream& stream, const FactorTable& alpha, const Numbers& x,
              const FactorTable& beta, const Numbers& y)
 {
     const TraceRange range("mdprim::axpby");
-    const Line xLine = lineOf(x);
-    const Line yLine = lineOf(y);
-    if (isShortHostLine(stream, y, yLine) && !x.device.isGpu() && isPlainValue(alpha, y)
-        && isPlainValue(beta, y) && areSeparateTwins(x, xLine, y, yLine))
-    {
-        const DefaultFloatMode mode;
-        combineLines(y.type, alpha, beta, 0, xLine, yLine);
-        return;
-    }
-    checkAndUpdate(stream, Update::Combine, alpha, x, beta, y);
+    combineAny(stream, alpha, x, &beta, y);
+}
+
+void addScaled(const Stream& stream, const FactorTable& alpha, const Numbers& x, const Numbers& y)
+{
+    const TraceRange range("mdprim::axpy");
+    combineAny(stream, alpha, x, nullptr, y);
 }
 
 void exchange(const Stream& stream, const Numbers& x, const Numbers& y)

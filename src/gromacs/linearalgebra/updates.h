@@ -23,10 +23,18 @@ void updateOnCpu(Update update, const Plan& plan, const FactorTable& alpha,
 void updateOnGpu(const Stream& stream, Update update, const Plan& plan, const FactorTable& alpha,
                  const FactorTable& beta);
 
-//! The second operand of the plan is the group indices. A GPU takes null for all in group 0.
-void scaleItemsOnCpu(const Plan& plan, ScalarType indexType, const FactorTable& alphas);
-void scaleItemsOnGpu(const Stream& stream, const Plan& plan, ScalarType indexType,
-                     const FactorTable& alphas);
+//! Rows of numbers, and the group of each.
+struct GroupedItems
+{
+    void* data;
+    Layout layout;
+    NumberType type;
+    //! A GPU takes no data to mean that all are in group 0.
+    Operand groups;
+};
+
+void scaleItemsOnCpu(const GroupedItems& items, const FactorTable& alphas);
+void scaleItemsOnGpu(const Stream& stream, const GroupedItems& items, const FactorTable& alphas);
 
 //! The arrays hold \p size numbers in all.
 void scaleBatchOnCpu(const Batch& batch, Index size, const FactorTable& alphas);
@@ -35,12 +43,9 @@ void scaleBatchOnGpu(const Stream& stream, const Batch& batch, const FactorTable
 //! Returns the one factor in \p column of a row.
 inline FactorTable columnOf(const FactorTable& factors, Index column)
 {
-    FactorTable one = factors;
-    one.data = static_cast<const char*>(factors.first())
-               + column * factors.columnStride * bytesOf(factors.type);
-    one.columns = 1;
-    one.columnStride = 0;
-    return one;
+    const char* const first = static_cast<const char*>(factors.first())
+                              + column * factors.columnStride * bytesOf(factors.type);
+    return { first, 1, 1, 0, 0, factors.type, factors.device };
 }
 
 } // namespace gmx::prim::detail

@@ -12,6 +12,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include "gromacs/gpu_utils/cuda/scratch.h"
 #include "gromacs/gpu_utils/stream_backend.h"
 
 namespace gmx::prim::detail
@@ -37,6 +38,8 @@ public:
     //! Returns whether the library's own kernels may be launched with LaunchShape::overlapsEarlier.
     bool canOverlapKernels() const { return canOverlapKernels_; }
     bool isCapturing() const;
+    //! Returns a word that a kernel sets if it skips an index out of range, for reportFaults().
+    unsigned* indexFaultFlag();
 
     //! Returns this stream's one \p T, which is made from the stream at the first call.
     template<typename T>
@@ -73,6 +76,7 @@ private:
     bool ownsStream_;
     cudaStream_t stream_;
     cudaMemPool_t pool_ = nullptr;
+    ScratchMemory indexFault_{ nullptr, nullptr };
     std::vector<std::pair<std::type_index, std::shared_ptr<void>>> resources_;
 };
 

@@ -1,6 +1,7 @@
 #include <chrono>
-#include <memory>
+#include <ctime>
 #include <thread>
+#include <utility>
 
 #include <cblas.h>
 #include <omp.h>
@@ -64,40 +65,55 @@ std::function<void()> openBlas(Routine routine, const Workload<T>& w)
 class TurnTaking
 {
 public:
-    Timer after(int idleMilliseconds, Timer timer)
+    Timer operator()(const std::function<void()>& work)
     {
-        return [this, idleMilliseconds, timer = std::move(timer)]
+        return [this, work, timer = wallTimer(work)]
         {
-            if (std::exchange(last_, &timer) != &timer)
+            if (std::exchange(last_, &timer) != &timer && omp_get_max_threads() > 1)
             {
-                std::this_thread::sleep_for(std::chrono::milliseconds(idleMilliseconds));
+                awaitIdleThreads();
+                for (const double end = omp_get_wtime() + 5e-3; omp_get_wtime() < end;)
+                {
+                    work();
+                }
             }
             return timer();
         };
     }
 
 private:
+    //! Gives up after half a second, as threads may have been told to spin for ever.
+    static void awaitIdleThreads()
+    {
+        for (int nap = 0; nap < 40; ++nap)
+        {
+            const std::clock_t before = std::clock();
+            std::this_thread::sleep_for(std::chrono::milliseconds(12));
+            if (std::clock() - before < CLOCKS_PER_SEC / 500)
+            {
+                return;
+            }
+        }
+    }
+
     const Timer* last_ = nullptr;
 };
 
 template<typename T>
 void addRow(Routine routine, const Shape& shape, int threads, double goal)
 {
-    addComparison(
-            "cpu/" + shape.name<T>(routine) + "/threads" + std::to_string(threads),
-            [=](const Compare& compare)
-            {
-                const int allThreads = omp_get_max_threads();
-                Workload<T> work(Stream(Device::cpu()), shape);
-                omp_set_num_threads(threads);
-                openblas_set_num_threads(threads);
-                TurnTaking turns;
-                const bool spins = threads > 1;
-                compare(turns.after(spins ? 35 : 0, wallTimer(work.ours(routine))),
-                        { { "OpenBLAS", goal,
-                            turns.after(spins ? 5 : 0, wallTimer(openBlas(routine, work))) } });
-                omp_set_num_threads(allThreads);
-            });
+    addComparison("cpu/" + shape.name<T>(routine) + "/threads" + std::to_string(threads),
+                  [=](const Compare& compare)
+                  {
+                      const int allThreads = omp_get_max_threads();
+                      Workload<T> work(Stream(Device::cpu()), shape);
+                      omp_set_num_threads(threads);
+                      openblas_set_num_threads(threads);
+                      TurnTaking inTurn;
+                      compare(inTurn(work.ours(routine)),
+                              { { "OpenBLAS", goal, inTurn(openBlas(routine, work)) } });
+                      omp_set_num_threads(allThreads);
+                  });
 }
 
 template<typename T>

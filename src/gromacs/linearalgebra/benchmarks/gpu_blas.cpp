@@ -256,6 +256,47 @@ void compareManyFactors(const Compare& compare, Index atoms, bool isPlanes, bool
             { { "cuBLAS, one factor", 0.9, gpu().timer(cuBlas(Routine::Scal, work)) } });
 }
 
+//! Compares axpy and dot of atoms in two layouts with cuBLAS's of as many contiguous numbers.
+void compareLayouts(const Compare& compare, Routine routine, Layout (*xLayout)(Index),
+                    Layout (*yLayout)(Index))
+{
+    Workload<float> work(gpu().stream, { 40000000 });
+    const Index atoms = work.count / 4;
+    work.count = static_cast<int>(3 * atoms);
+    const Stream& stream = work.stream;
+    const auto x = viewOf(work.x, xLayout(atoms), stream.device());
+    const auto y = viewOf(work.y, yLayout(atoms), stream.device());
+    const auto result = viewOf(reinterpret_cast<float*>(work.results.data()), 1, stream.device());
+    compare(gpu().timer(
+                    [&]
+                    {
+                        routine == Routine::Axpy ? axpy(stream, work.step, x, y)
+                                                 : dot(stream, x, y, result);
+                    }),
+            { { "cuBLAS, contiguous", 0, gpu().timer(cuBlas(routine, work)) } });
+}
+
+void addLayouts()
+{
+    using Named = std::pair<std::string, Layout (*)(Index)>;
+    const Named rows = { "rows", [](Index atoms) { return Layout::rows(atoms, 3); } };
+    const Named padded = { "padded", [](Index atoms) { return Layout::rows(atoms, 3, 4); } };
+    const Named planes = { "planes",
+                           [](Index atoms) { return Layout::planes(atoms, 3, atoms + 64); } };
+    for (const auto& pair :
+         { std::pair(padded, padded), { planes, planes }, { rows, planes }, { planes, padded } })
+    {
+        for (const Routine routine : { Routine::Axpy, Routine::Dot })
+        {
+            addComparison(
+                    std::string(routine == Routine::Axpy ? "gpu/axpy/s/" : "gpu/dot/s/")
+                            + pair.first.first + "-" + pair.second.first,
+                    [=](const Compare& compare)
+                    { compareLayouts(compare, routine, pair.first.second, pair.second.second); });
+        }
+    }
+}
+
 void addComparisons()
 {
     if (!haveGpu())
@@ -266,6 +307,7 @@ void addComparisons()
     addRoutines<double>();
     addRoutines<std::complex<float>>();
     addRoutines<std::complex<double>>();
+    addLayouts();
     for (const Index size : { 30000, 300000, 3000000, 30000000, 300000000 })
     {
         const std::string name = std::to_string(drawnSize(size));

@@ -72,8 +72,17 @@ void scalePiece(const Plan& plan, const FactorTable& alphas, const Run& run, con
 
 } // namespace
 
-void scaleItemsOnCpu(const Plan& plan, ScalarType indexType, const FactorTable& alphas)
+void scaleItemsOnCpu(const GroupedItems& items, const FactorTable& alphas)
 {
+    const Layout& layout = items.layout;
+    const ScalarType indexType = items.groups.type;
+    const Walk walk =
+            planWalk(layout.rank() > 1 ? layout.withoutLastAxis() : layout, items.groups.layout);
+    const Plan plan = { { items.data, items.groups.data },
+                        { layout.stride(1), 0 },
+                        layout.extent(1),
+                        walk,
+                        items.type };
     forEachPiece(plan, indexType,
                  [&](const Run& run, const Index* groups)
                  {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <mutex>
 
 #include "gromacs/gpu_utils/cpu/float_mode.h"
 #include "gromacs/gpu_utils/cpu/threads.h"
@@ -96,7 +95,18 @@ HWY_INLINE void searchVectors(Best& best, const Block<Number>& block, Index widt
     {
         return;
     }
-    for (i = runsBackwards ? last : 0; hn::AllFalse(lanes, hn::Eq(loadKeys(x + i), largest));)
+    const auto holdsLargest = [&](auto keys) HWY_ATTR
+    { return !hn::AllFalse(lanes, hn::Eq(keys, largest)); };
+    for (i = runsBackwards ? last : 0; i + 4 * width <= last; i += 4 * width)
+    {
+        if (holdsLargest(
+                    hn::Max(hn::Max(loadKeys(x + i), loadKeys(x + i + width)),
+                            hn::Max(loadKeys(x + i + 2 * width), loadKeys(x + i + 3 * width)))))
+        {
+            break;
+        }
+    }
+    while (!holdsLargest(loadKeys(x + i)))
     {
         i = runsBackwards ? std::max<Index>(i - width, 0) : std::min(i + width, last);
     }
@@ -173,8 +183,8 @@ Index largestOnCpu(NumberType type, const Line& x)
 Index largestOnCpu(const Plan& plan)
 {
     Largest<std::uint64_t> best;
-    std::mutex mutex;
-    onThreads(isWorthThreads(plan.size(), plan.type),
+    onThreads(isWorthThreads(plan.size() / (plan.walk.runs.operands[0].increment == 1 ? 3 : 1),
+                             plan.type),
               [&](int thread, int threads)
               {
                   const DefaultFloatMode mode;
@@ -185,7 +195,7 @@ Index largestOnCpu(const Plan& plan)
                                           HWY_DYNAMIC_DISPATCH(searchRun)(own, plan.type,
                                                                           plan.operands[0], run);
                                       });
-                  const std::lock_guard<std::mutex> lock(mutex);
+#    pragma omp critical(mdprim_iamax)
                   best.consider(own.key, own.index);
               });
     return best.index;

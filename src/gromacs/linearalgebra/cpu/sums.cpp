@@ -14,7 +14,7 @@ namespace
 {
 
 //! One thread takes about as long over this many bytes as a team takes to start and merge.
-constexpr Index c_bytesWorthThreads = 64 * 1024;
+constexpr Index c_bytesWorthThreads = 96 * 1024;
 
 bool isDotProduct(Sum sum)
 {

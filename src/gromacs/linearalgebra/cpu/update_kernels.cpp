@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "gromacs/gpu_utils/tune.h"
 #include "gromacs/linearalgebra/arithmetic.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -152,6 +153,48 @@ HWY_INLINE void updateVectors(Real* x, Real* y, const Operation& operation)
     }
 }
 
+#if !HWY_MEM_OPS_MIGHT_FAULT
+//! Updates the lanes in \p mask, and touches no other memory.
+template<typename Real, typename Mask, typename Operation>
+HWY_INLINE void updateMasked(Mask mask, Real* x, Real* y, const Operation& operation)
+{
+    const Lanes<Real> lanes;
+    const auto old = hn::MaskedLoad(mask, lanes, y);
+    hn::BlendedStore(operation(Operation::c_readsX ? hn::MaskedLoad(mask, lanes, x) : old, old),
+                     mask, lanes, y);
+    if constexpr (Operation::c_writesX)
+    {
+        hn::BlendedStore(old, mask, lanes, x);
+    }
+}
+
+//! Updates real numbers that are close enough to share vectors, and returns how many.
+template<typename Real, typename Operation>
+HWY_INLINE Index updateSpaced(Real* x, Real* y, Index increment, Index count,
+                              const Operation operation)
+{
+    const Lanes<Real> lanes;
+    const Index width = hn::Lanes(lanes);
+    if (increment < 2 || 3 * increment >= width || count < 4 * width)
+    {
+        return 0;
+    }
+    HWY_ALIGN Real isElement[hn::MaxLanes(lanes)] = {};
+    Index step = 0;
+    for (; step * increment < width; ++step)
+    {
+        isElement[step * increment] = 1;
+    }
+    const auto mask = hn::Gt(hn::Load(lanes, isElement), hn::Zero(lanes));
+    Index done = 0;
+    for (; done + step < count; done += step)
+    {
+        updateMasked(mask, x + done * increment, y + done * increment, operation);
+    }
+    return done;
+}
+#endif
+
 //! Updates fewer numbers than fill a vector.
 template<typename Number, typename Operation>
 HWY_INLINE void updateFew(Number* x, Number* y, Index count, const Operation& operation)
@@ -160,18 +203,10 @@ HWY_INLINE void updateFew(Number* x, Number* y, Index count, const Operation& op
     updateOneByOne(x, 1, y, 1, count, operation);
 #else
     using Real = RealPart<Number>;
-    const Lanes<Real> lanes;
     if (count > 0)
     {
-        const auto mask = hn::FirstN(lanes, count * (sizeof(Number) / sizeof(Real)));
-        const auto old = hn::MaskedLoad(mask, lanes, reinterpret_cast<Real*>(y));
-        const auto other =
-                Operation::c_readsX ? hn::MaskedLoad(mask, lanes, reinterpret_cast<Real*>(x)) : old;
-        hn::BlendedStore(operation(other, old), mask, lanes, reinterpret_cast<Real*>(y));
-        if constexpr (Operation::c_writesX)
-        {
-            hn::BlendedStore(old, mask, lanes, reinterpret_cast<Real*>(x));
-        }
+        updateMasked(hn::FirstN(Lanes<Real>(), count * (sizeof(Number) / sizeof(Real))),
+                     reinterpret_cast<Real*>(x), reinterpret_cast<Real*>(y), operation);
     }
 #endif
 }
@@ -185,6 +220,31 @@ HWY_INLINE void updateContiguous(Number* x, Number* y, Index count, const Operat
     Index done = std::min<Index>(count, (0 - reinterpret_cast<std::uintptr_t>(y)) % vectorBytes
                                                 / sizeof(Number));
     updateFew(x, y, done, operation);
+    if (HWY_UNLIKELY(count * Index{ sizeof(Number) } >= 32768))
+    {
+        const Index far = tune("FAR", 4096) / sizeof(Number);
+        const Index near = tune("NEAR", 0) / sizeof(Number);
+        for (; done + far + near + 4 * width <= count; done += 4 * width)
+        {
+            for (Index line = 0; line < 4 * width; line += 64 / sizeof(Number))
+            {
+                if (far)
+                {
+                    __builtin_prefetch(y + done + line + far, 0, 2);
+                    if (Operation::c_readsX)
+                        __builtin_prefetch(x + done + line + far, 0, 2);
+                }
+                if (near)
+                {
+                    __builtin_prefetch(y + done + line + near, 0, 3);
+                    if (Operation::c_readsX)
+                        __builtin_prefetch(x + done + line + near, 0, 3);
+                }
+            }
+            updateVectors<4>(reinterpret_cast<Real*>(x + done), reinterpret_cast<Real*>(y + done),
+                             operation);
+        }
+    }
     for (; done + 4 * width <= count; done += 4 * width)
     {
         updateVectors<4>(reinterpret_cast<Real*>(x + done), reinterpret_cast<Real*>(y + done),
@@ -203,6 +263,7 @@ HWY_INLINE void update(const Line& x, const Line& y, const Operation operation)
 {
     auto* const xs = static_cast<Number*>(x.data);
     auto* const ys = static_cast<Number*>(y.data);
+    Index done = 0;
     if constexpr (Operation::c_hasVectorForm)
     {
         if (x.increment == y.increment && std::abs(y.increment) == 1)
@@ -211,8 +272,17 @@ HWY_INLINE void update(const Line& x, const Line& y, const Operation operation)
             updateContiguous(xs + lowest, ys + lowest, y.count, operation);
             return;
         }
+#if !HWY_MEM_OPS_MIGHT_FAULT
+        if constexpr (!c_hasParts<Number>)
+        {
+            done = x.increment == y.increment
+                           ? updateSpaced(xs, ys, y.increment, y.count, operation)
+                           : 0;
+        }
+#endif
     }
-    updateOneByOne(xs, x.increment, ys, y.increment, y.count, operation);
+    updateOneByOne(xs + done * x.increment, x.increment, ys + done * y.increment, y.increment,
+                   y.count - done, operation);
 }
 
 template<typename Number>
@@ -228,11 +298,12 @@ HWY_NOINLINE void scaleAs(const FactorTable& alpha, Index column, const Line& x)
 }
 
 template<typename Number>
-HWY_NOINLINE void combineAs(const FactorTable& alphas, const FactorTable& betas, Index column,
+HWY_NOINLINE void combineAs(const FactorTable& alphas, const FactorTable* betas, Index column,
                             const Line& x, const Line& y)
 {
     const Multiplier<Number> alpha = multiplierOf<Number>(alphas, column);
-    const Multiplier<Number> beta = multiplierOf<Number>(betas, column);
+    const Multiplier<Number> beta = betas != nullptr ? multiplierOf<Number>(*betas, column)
+                                                     : Multiplier<Number>{ { 1, 0, false } };
     if (beta.real == 1 && !beta.isComplex)
     {
         update<Number>(x, y, Add<Number>{ alpha });
@@ -254,7 +325,7 @@ void scaleAny(NumberType type, const FactorTable& alpha, Index column, const Lin
     withNumberType(type, [&](auto number) { scaleAs<decltype(number)>(alpha, column, x); });
 }
 
-void combineAny(NumberType type, const FactorTable& alpha, const FactorTable& beta, Index column,
+void combineAny(NumberType type, const FactorTable& alpha, const FactorTable* beta, Index column,
                 const Line& x, const Line& y)
 {
     withNumberType(type,
@@ -282,7 +353,7 @@ void scaleLine(NumberType type, const FactorTable& alpha, Index column, const Li
     HWY_DYNAMIC_DISPATCH(scaleAny)(type, alpha, column, x);
 }
 
-void combineLines(NumberType type, const FactorTable& alpha, const FactorTable& beta, Index column,
+void combineLines(NumberType type, const FactorTable& alpha, const FactorTable* beta, Index column,
                   const Line& x, const Line& y)
 {
     HWY_DYNAMIC_DISPATCH(combineAny)(type, alpha, beta, column, x, y);

@@ -20,7 +20,7 @@ void updateShare(Update update, const Plan& plan, const FactorTable& alpha, cons
         switch (update)
         {
             case Update::Scale: return scaleLine(plan.type, beta, component, y);
-            case Update::Combine: return combineLines(plan.type, alpha, beta, component, x, y);
+            case Update::Combine: return combineLines(plan.type, alpha, &beta, component, x, y);
             case Update::Swap: return swapLines(plan.type, x, y);
         }
     };

@@ -116,8 +116,7 @@ void launchTables(const Stream& stream, const Batch& batch, const FactorTable& a
         }
         else if (entry.rows > 0)
         {
-            const char* const factor = static_cast<const char*>(alphas.first())
-                                       + i * alphas.columnStride * bytesOf(alphas.type);
+            const void* const factor = columnOf(alphas, i).data;
             entry.factor.onDevice = factor;
             if (table.holdsFactors)
             {

@@ -1,8 +1,8 @@
 #include "gromacs/linearalgebra/largest.h"
 
 #include "gromacs/gpu_utils/tune.h"
+#include "gromacs/linearalgebra/cuda/lines.h"
 #include "gromacs/reduction/cuda/grid_join.h"
-#include "gromacs/reduction/cuda/walk_loops.h"
 
 namespace gmx::prim::detail
 {
@@ -19,34 +19,58 @@ struct KeepLargest
     }
 };
 
+//! For a contiguous line, in which offsets are indices.
 template<typename Number>
 __global__ void __launch_bounds__(c_blockThreads)
-        largestKernel(const __grid_constant__ Plan plan, Index* result, GridScratch* scratch)
+        largestInLineKernel(const Lines lines, Index* result, GridScratch* scratch)
+{
+    // A thread meets its numbers in order, and if none exceeds zero the first of all is the answer.
+    Largest<Bits<RealPart<Number>>> best = { 0, 0 };
+    const auto consider = [&](Number x, Number /*same*/, Index offset)
+    {
+        if (const auto key = keyOf(x); key > best.key)
+        {
+            best = { key, offset };
+        }
+    };
+    awaitEarlierWork();
+    walkContiguous<4, false, const Number, const Number>(lines, consider);
+    joinGrid(KeepLargest(), best, scratch, [&](auto all) { *result = all.index; });
+}
+
+template<typename Number>
+__global__ void __launch_bounds__(c_blockThreads, 4)
+        largestInPlanKernel(const __grid_constant__ Plan plan, Index* result, GridScratch* scratch)
 {
     Largest<Bits<RealPart<Number>>> best;
-    const WalkRuns& runs = plan.walk.runs;
     awaitEarlierWork();
-    if (plan.components == 1 && runs.count == 1 && runs.operands[0].increment == 1
-        && runs.operands[1].increment == 1)
+    for (Index component = 0; component < plan.components; ++component)
     {
-        // Offsets are indices here, so whole packets will do.
-        Walk run = {};
-        run.runs = { 1, runs.length, { { 0, 0, 1 }, { 0, 0, 1 } } };
-        walkElements(run, gridTeam(), plan.start<const Number>(0, 0),
-                     [&](Number x, Index offset) { best.consider(keyOf(x), offset); });
+        const Number* const x = plan.start<const Number>(0, component);
+        walkOffsets<sizeof(Number) <= sizeof(double) ? 4 : 2>(
+                plan.walk, gridTeam(), [&](Offsets at) { return x[at.x]; },
+                [&](Number value, Offsets at) { best.consider(keyOf(value), at.y + component); });
+    }
+    joinGrid(KeepLargest(), best, scratch, [&](auto all) { *result = all.index; });
+}
+
+template<typename Number>
+void launchLargest(const GpuCall& call, const Plan& plan)
+{
+    Index* const result = &call.results().at<Index>(0);
+    const Index packets = plan.walk.size() * bytesOf(plan.type) / c_packetBytes;
+    if (std::optional<Lines> lines = linesOf(plan); lines && lines->areContiguous())
+    {
+        const auto kernel = largestInLineKernel<Number>;
+        const unsigned blocks =
+                lines->share(packets, call.blocksFor(kernel, packets / 2, tune("SUM_STEPS", 2)));
+        call.launch(kernel, blocks, *lines, result, call.scratch());
     }
     else
     {
-        for (Index component = 0; component < plan.components; ++component)
-        {
-            const Number* const x = plan.start<const Number>(0, component);
-            walkOffsets<sizeof(Number) == sizeof(float) ? 8 : 4>(
-                    plan.walk, gridTeam(), [&](Offsets at) { return x[at.x]; },
-                    [&](Number value, Offsets at)
-                    { best.consider(keyOf(value), at.y + component); });
-        }
+        const auto kernel = largestInPlanKernel<Number>;
+        call.launch(kernel, call.blocksFor(kernel, packets, 2), plan, result, call.scratch());
     }
-    joinGrid(KeepLargest(), best, scratch, [&](auto all) { *result = all.index; });
 }
 
 } // namespace
@@ -54,11 +78,7 @@ __global__ void __launch_bounds__(c_blockThreads)
 void largestOnGpu(const Stream& stream, const Plan& plan, const Results& result)
 {
     const GpuCall call(stream, result);
-    const auto kernel =
-            withNumberType(plan.type, [](auto number) { return largestKernel<decltype(number)>; });
-    const Index steps = plan.walk.size() * bytesOf(plan.type) / tune("SUM_BYTES", 32);
-    call.launch(kernel, dim3(call.blocksFor(kernel, steps, tune("SUM_STEPS", 2))), plan,
-                &call.results().at<Index>(0), call.scratch());
+    withNumberType(plan.type, [&](auto number) { launchLargest<decltype(number)>(call, plan); });
     call.finish();
 }
 

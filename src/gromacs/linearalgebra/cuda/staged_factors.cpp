@@ -3,6 +3,8 @@
 #include <cstring>
 #include <vector>
 
+#include "gromacs/gpu_utils/cuda/gpu_stream.h"
+#include "gromacs/gpu_utils/message.h"
 #include "gromacs/gpu_utils/transfer.h"
 
 namespace gmx::prim::detail
@@ -39,6 +41,12 @@ StagedFactors::StagedFactors(const Stream& stream, const FactorTable& factors) :
         packRows(factors, table_.held);
         table_.data = nullptr;
         return;
+    }
+    if (GpuStream::of(stream).isCapturing())
+    {
+        fail<std::logic_error>("a CUDA graph keeps up to ", FactorTable::c_heldBytes,
+                               " bytes of factors from the host, but got ", bytes,
+                               "; give a view of device memory");
     }
     std::vector<char> packed(bytes);
     packRows(factors, packed.data());

@@ -2,9 +2,9 @@
 
 #include "gromacs/gpu_utils/tune.h"
 #include "gromacs/linearalgebra/arithmetic.h"
+#include "gromacs/linearalgebra/cuda/lines.h"
 #include "gromacs/linearalgebra/cuda/staged_factors.h"
 #include "gromacs/reduction/cuda/exact_kernel.h"
-#include "gromacs/reduction/cuda/walk_loops.h"
 
 namespace gmx::prim::detail
 {
@@ -26,104 +26,118 @@ __device__ __forceinline__ void forEachPart(Number x, Use use)
     }
 }
 
-template<typename Number>
-struct Products
+//! Makes the terms of a sum of \p Kind from \p Source, which is contiguous Lines or any Plan.
+template<Sum Kind, typename Number, typename Source>
+struct Terms
 {
-    using Range = ProductRangeOf<RealPart<Number>>;
-    static constexpr int c_quantities = c_hasParts<Number> ? 2 : 1;
+    using Real = RealPart<Number>;
+    using X = std::conditional_t<Kind == Sum::ScaledSquares, Number, const Number>;
+    using Range = std::conditional_t<Kind == Sum::Magnitudes, RangeOf<Real>, ProductRangeOf<Real>>;
+    static constexpr bool c_isDot = Kind == Sum::Products;
+    static constexpr int c_quantities = c_isDot && c_hasParts<Number> ? 2 : 1;
 
-    Plan plan;
+    Source source;
+    FactorTable alphas;
     bool conjugates;
 
     template<typename Sums>
-    __device__ __forceinline__ void operator()(Sums& sums, Index /*segment*/, Team team) const
+    __device__ __forceinline__ void operator()(Sums& sums, Index /*segment*/,
+                                               [[maybe_unused]] Team team) const
     {
-        const auto add = [&](Number x, Number y, Index /*offset*/)
+        if constexpr (std::is_same_v<Source, Lines>)
         {
-            if constexpr (c_hasParts<Number>)
-            {
-                const auto imag = conjugates ? -x.imag : x.imag;
-                sums.addProduct(0, x.real, y.real);
-                sums.addProduct(1, x.real, y.imag);
-                sums.addProduct(0, -imag, y.imag);
-                sums.addProduct(1, imag, y.real);
-            }
-            else
-            {
-                sums.addProduct(0, x, y);
-            }
-        };
-        for (Index component = 0; component < plan.components; ++component)
+            walkContiguous<c_isDot ? 2 : 4, c_isDot, X, const Number>(source, adder(sums, 0), sums);
+        }
+        else
         {
-            walkElements<2>(plan.walk, team, plan.start<const Number>(0, component),
-                            plan.start<const Number>(1, component), add);
+            for (Index component = 0; component < source.components; ++component)
+            {
+                walkElements<2>(source.walk, team, source.template start<X>(0, component),
+                                source.template start<const Number>(1, component),
+                                adder(sums, component), sums);
+            }
         }
     }
-};
-
-template<typename Number, Sum Kind>
-struct Powers
-{
-    using Real = RealPart<Number>;
-    using Range = std::conditional_t<Kind == Sum::Magnitudes, RangeOf<Real>, ProductRangeOf<Real>>;
-    static constexpr int c_quantities = 1;
-
-    Plan plan;
-    FactorTable alphas;
 
     template<typename Sums>
-    __device__ __forceinline__ void operator()(Sums& sums, Index /*segment*/, Team team) const
+    __device__ __forceinline__ auto adder(Sums& sums, Index component) const
     {
-        const auto addPart = [&](Real part)
+        const Coefficient<Real> alpha = coefficientAt<Real>(alphas, 0, component);
+        return [this, &sums, alpha](Number& x, const Number& y, Index /*offset*/)
+                       __attribute__((always_inline)) { add(sums, alpha, x, y); };
+    }
+
+    template<typename Sums>
+    __device__ __forceinline__ void add(Sums& sums, [[maybe_unused]] Coefficient<Real> alpha,
+                                        Number& x, [[maybe_unused]] const Number& y) const
+    {
+        if constexpr (c_quantities == 2)
         {
-            if constexpr (Kind == Sum::Magnitudes)
-            {
-                sums.add(0, std::abs(part));
-            }
-            else
-            {
-                sums.addProduct(0, part, part);
-            }
-        };
-        for (Index component = 0; component < plan.components; ++component)
+            const Real imag = conjugates ? -x.imag : x.imag;
+            sums.addProduct(0, x.real, y.real);
+            sums.addProduct(1, x.real, y.imag);
+            sums.addProduct(0, -imag, y.imag);
+            sums.addProduct(1, imag, y.real);
+        }
+        else if constexpr (c_isDot)
+        {
+            sums.addProduct(0, x, y);
+        }
+        else if constexpr (Kind == Sum::Magnitudes)
+        {
+            forEachPart(x, [&](Real part) { sums.add(0, std::abs(part)); });
+        }
+        else
         {
             if constexpr (Kind == Sum::ScaledSquares)
             {
-                const Coefficient<Real> alpha = coefficientAt<Real>(alphas, 0, component);
-                walkElements(plan.walk, team, plan.start<Number>(0, component),
-                             [&](Number& x, Index /*offset*/)
-                             {
-                                 x = alpha.times(x);
-                                 forEachPart(x, addPart);
-                             });
+                x = alpha.times(x);
             }
-            else
-            {
-                walkElements(plan.walk, team, plan.start<const Number>(0, component),
-                             [&](Number x, Index /*offset*/) { forEachPart(x, addPart); });
-            }
+            forEachPart(x, [&](Real part) { sums.addProduct(0, part, part); });
         }
     }
 };
+
+template<Sum Kind, typename Number>
+void launchTerms(const GpuCall& call, Sum sum, const Plan& plan, const FactorTable& alphas)
+{
+    const WriteSum finish = { call.results(), sum == Sum::Norm };
+    const bool conjugates = sum == Sum::ConjugateProducts;
+    const Index packets = plan.walk.size() * bytesOf(plan.type) / c_packetBytes;
+    std::optional<Lines> lines = linesOf(plan);
+    if (!lines || !lines->areContiguous())
+    {
+        launchExactSums(call, Terms<Kind, Number, Plan>{ plan, alphas, conjugates }, finish,
+                        packets, 2);
+        return;
+    }
+    // Only a dot product or a complex factor needs the parts of a complex number together.
+    constexpr bool c_splitsParts = Kind == Sum::Magnitudes || Kind == Sum::Squares;
+    using Producer =
+            Terms<Kind, std::conditional_t<c_splitsParts, RealPart<Number>, Number>, Lines>;
+    lines->count *= c_splitsParts && c_hasParts<Number> ? 2 : 1;
+    const auto kernel = exactSumKernel<Producer, WriteSum>;
+    const unsigned blocks =
+            lines->share(packets, tune("SUM_WAVES", 1)
+                                          * call.blocksFor(kernel, packets / tune("SUM_PACKETS", 2),
+                                                           tune("SUM_STEPS", 2)));
+    call.launch(kernel, blocks, Producer{ *lines, alphas, conjugates }, finish, Index{ 0 },
+                call.scratch());
+}
 
 template<typename Number>
 void launchSum(const GpuCall& call, Sum sum, const Plan& plan, const FactorTable& alphas)
 {
-    const auto launch = [&](const auto& producer)
-    {
-        const Index steps = plan.walk.size() * bytesOf(plan.type) / tune("SUM_BYTES", 32);
-        launchExactSums(call, producer, WriteSum{ call.results(), sum == Sum::Norm }, steps,
-                        tune("SUM_STEPS", 2));
-    };
     switch (sum)
     {
         case Sum::Products:
         case Sum::ConjugateProducts:
-            return launch(Products<Number>{ plan, sum == Sum::ConjugateProducts });
-        case Sum::Magnitudes: return launch(Powers<Number, Sum::Magnitudes>{ plan, alphas });
+            return launchTerms<Sum::Products, Number>(call, sum, plan, alphas);
+        case Sum::Magnitudes: return launchTerms<Sum::Magnitudes, Number>(call, sum, plan, alphas);
         case Sum::Squares:
-        case Sum::Norm: return launch(Powers<Number, Sum::Squares>{ plan, alphas });
-        case Sum::ScaledSquares: return launch(Powers<Number, Sum::ScaledSquares>{ plan, alphas });
+        case Sum::Norm: return launchTerms<Sum::Squares, Number>(call, sum, plan, alphas);
+        case Sum::ScaledSquares:
+            return launchTerms<Sum::ScaledSquares, Number>(call, sum, plan, alphas);
     }
 }
 

@@ -1,52 +1,110 @@
 #include "gromacs/linearalgebra/updates.h"
 
 #include "gromacs/linearalgebra/arithmetic.h"
+#include "gromacs/linearalgebra/cuda/lines.h"
 #include "gromacs/linearalgebra/cuda/staged_factors.h"
 #include "gromacs/linearalgebra/cuda/update_grid.h"
 #include "gromacs/reduction/cuda/gpu_call.h"
-#include "gromacs/reduction/cuda/walk_loops.h"
 
 namespace gmx::prim::detail
 {
 namespace
 {
 
+constexpr int c_stridedUnroll = 4;
+
 template<Update Kind, typename Number>
-__global__ void __launch_bounds__(c_blockThreads)
-        updateKernel(const __grid_constant__ Plan plan, const __grid_constant__ FactorTable alphas,
-                     const __grid_constant__ FactorTable betas)
+struct Updater
 {
     using Real = RealPart<Number>;
-    awaitEarlierWork();
-    for (Index component = 0; component < plan.components; ++component)
+    using X = std::conditional_t<Kind == Update::Swap, Number, const Number>;
+
+    Coefficient<Real> alpha, beta;
+
+    __device__ Updater(const FactorTable& alphas, const FactorTable& betas, Index component) :
+        alpha(coefficientAt<Real>(alphas, 0, component)),
+        beta(coefficientAt<Real>(betas, 0, component))
+    {}
+
+    __device__ __forceinline__ void operator()(Number& y, [[maybe_unused]] X& x,
+                                               Index /*offset*/) const
     {
-        Number* const ys = plan.start<Number>(0, component);
-        const Coefficient<Real> beta = coefficientAt<Real>(betas, 0, component);
         if constexpr (Kind == Update::Scale)
         {
-            walkElements<c_updateUnroll>(plan.walk, gridTeam(), ys,
-                                         [&](Number& y, Index /*offset*/) { y = beta.times(y); });
+            y = beta.times(y);
         }
         else if constexpr (Kind == Update::Combine)
         {
-            const Coefficient<Real> alpha = coefficientAt<Real>(alphas, 0, component);
-            walkElements<c_updateUnroll>(plan.walk, gridTeam(), ys,
-                                         plan.start<const Number>(1, component),
-                                         [&](Number& y, const Number& x, Index /*offset*/)
-                                         { y = alpha.timesPlus(x, beta.times(y)); });
+            y = alpha.timesPlus(x, beta.times(y));
         }
         else
         {
-            walkElements<c_updateUnroll>(plan.walk, gridTeam(), ys,
-                                         plan.start<Number>(1, component),
-                                         [](Number& y, Number& x, Index /*offset*/)
-                                         {
-                                             const Number old = y;
-                                             y = x;
-                                             x = old;
-                                         });
+            const Number old = y;
+            y = x;
+            x = old;
         }
     }
+};
+
+template<Update Kind, typename Number>
+__global__ void __launch_bounds__(c_blockThreads, 4)
+        updatePlanKernel(const __grid_constant__ Plan plan,
+                         const __grid_constant__ FactorTable alphas,
+                         const __grid_constant__ FactorTable betas)
+{
+    using Operation = Updater<Kind, Number>;
+    awaitEarlierWork();
+    for (Index component = 0; component < plan.components; ++component)
+    {
+        walkElements<Kind == Update::Scale ? c_updateUnroll : 1>(
+                plan.walk, gridTeam(), plan.start<Number>(0, component),
+                plan.start<typename Operation::X>(1, component),
+                Operation(alphas, betas, component));
+    }
+}
+
+template<Update Kind, typename Number, bool InPackets>
+__global__ void __launch_bounds__(c_blockThreads)
+        updateLinesKernel(const Lines lines, const __grid_constant__ FactorTable alphas,
+                          const __grid_constant__ FactorTable betas)
+{
+    using Operation = Updater<Kind, Number>;
+    awaitEarlierWork();
+    const Operation operation(alphas, betas, 0);
+    if constexpr (InPackets)
+    {
+        walkContiguous<c_updateUnroll, Kind == Update::Combine, Number, typename Operation::X>(
+                lines, operation);
+    }
+    else
+    {
+        walkStrided<sizeof(Number) == sizeof(float) ? c_stridedUnroll : c_stridedUnroll / 2, Number,
+                    typename Operation::X>(lines, operation);
+    }
+}
+
+template<Update Kind, typename Number>
+void launchUpdate(const GpuCall& call, const Plan& plan, const FactorTable& alphas,
+                  const FactorTable& betas)
+{
+    std::optional<Lines> lines = linesOf(plan);
+    if (!lines)
+    {
+        call.launch(updatePlanKernel<Kind, Number>, blocksToUpdate(plan.walk.size(), plan.type),
+                    plan, alphas, betas);
+        return;
+    }
+    const bool inPackets =
+            lines->areContiguous() && (Kind != Update::Swap || lines->areAlignedAlike());
+    const Index steps =
+            inPackets ? lines->count * bytesOf(plan.type) / c_packetBytes : lines->count;
+    const Index stepsPerThread =
+            inPackets ? tune("PACKETS", c_updateUnroll)
+                      : std::max(1, tune("SINGLES", 4) / (sizeof(Number) == sizeof(float) ? 1 : 2));
+    lines->stepsPerBlock = c_blockThreads * stepsPerThread * (steps / (Index{ 1 } << 38) + 1);
+    call.launch(inPackets ? updateLinesKernel<Kind, Number, true>
+                          : updateLinesKernel<Kind, Number, false>,
+                static_cast<unsigned>(steps / lines->stepsPerBlock + 1), *lines, alphas, betas);
 }
 
 } // namespace
@@ -54,29 +112,33 @@ __global__ void __launch_bounds__(c_blockThreads)
 void updateOnGpu(const Stream& stream, Update update, const Plan& plan, const FactorTable& alpha,
                  const FactorTable& beta)
 {
-    if (update == Update::Scale && plan.components > 1 && plan.walk.runs.operands[0].increment != 1
-        && tune("ITEMS", 1))
+    const WalkRuns& runs = plan.walk.runs;
+    const WalkRuns::Operand& y = runs.operands[0];
+    if (update == Update::Scale && plan.components > 1 && runs.count == 1 && plan.components <= 4
+        && y.increment != 1 && plan.walk.box.size() == 0)
     {
         // Components that are interleaved are best moved together.
-        Plan ungrouped = plan;
-        ungrouped.operands[1] = nullptr;
-        scaleItemsOnGpu(stream, ungrouped, ScalarType::Int32, beta);
+        const Layout layout = Layout::strided({ runs.length, plan.components },
+                                              { y.increment, plan.componentStrides[0] });
+        scaleItemsOnGpu(stream,
+                        { static_cast<char*>(plan.operands[0]) + y.first * bytesOf(plan.type),
+                          layout, plan.type, Operand() },
+                        beta);
         return;
     }
     const StagedFactors betas(stream, beta);
     const StagedFactors alphas(stream, update == Update::Combine ? alpha : Factor(1).table());
-    const auto kernel = withNumberType(plan.type,
+    const auto launch = withNumberType(plan.type,
                                        [&](auto number)
                                        {
                                            using Number = decltype(number);
                                            return update == Update::Scale
-                                                          ? updateKernel<Update::Scale, Number>
+                                                          ? launchUpdate<Update::Scale, Number>
                                                   : update == Update::Combine
-                                                          ? updateKernel<Update::Combine, Number>
-                                                          : updateKernel<Update::Swap, Number>;
+                                                          ? launchUpdate<Update::Combine, Number>
+                                                          : launchUpdate<Update::Swap, Number>;
                                        });
-    GpuCall(stream).launch(kernel, dim3(blocksToUpdate(plan.walk.size(), plan.type)), plan,
-                           alphas.table(), betas.table());
+    launch(GpuCall(stream), plan, alphas.table(), betas.table());
 }
 
 } // namespace gmx::prim::detail

@@ -136,7 +136,7 @@ TEST_P(GroupTest, ReportsAnIndexPastTheLastGroup)
         stream().synchronize();
     };
     EXPECT_THROW(scale(0, 3), std::invalid_argument);
-    EXPECT_THROW((scale(1, 2), scale(1, 2)), std::out_of_range);
+    EXPECT_THROW(scale(1, 2), std::out_of_range);
     scale(0, 2);
     EXPECT_EQ(toHost(v), (std::vector<V>{ { 1, 20, 300 }, { 4, 5, 6 } }));
 }

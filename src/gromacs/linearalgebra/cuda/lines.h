@@ -1,0 +1,155 @@
+/*! \internal \file
+ * \brief The commonest plan, one run, for kernels of its own.
+ *
+ * A kernel that can take any Walk needs three times the registers, and so has too few loads in
+ * flight. Here each block takes one stretch of the run, at offsets that the compiler knows.
+ */
+#ifndef MDPRIM_LINEARALGEBRA_CUDA_LINES_H
+#define MDPRIM_LINEARALGEBRA_CUDA_LINES_H
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+
+#include "gromacs/linearalgebra/plan.h"
+#include "gromacs/reduction/cuda/walk_loops.h"
+
+namespace gmx::prim::detail
+{
+
+//! One run of each operand. Their numbers are aligned to their size.
+struct Lines
+{
+    void* starts[c_maxWalkOperands];
+    Index increments[c_maxWalkOperands];
+    Index count;
+    //! The packets, or the single numbers, that a block takes.
+    Index stepsPerBlock;
+
+    bool areContiguous() const { return increments[0] == 1 && increments[1] == 1; }
+    MDPRIM_HOST_DEVICE bool areAlignedAlike() const
+    {
+        return (reinterpret_cast<std::uintptr_t>(starts[0])
+                - reinterpret_cast<std::uintptr_t>(starts[1]))
+                       % c_packetBytes
+               == 0;
+    }
+
+    //! Shares \p steps among \p blocks at most, a multiple of a warp each, and returns how many.
+    unsigned share(Index steps, Index blocks)
+    {
+        stepsPerBlock = (steps / (blocks * c_warpLanes) + 1) * c_warpLanes;
+        return static_cast<unsigned>(steps / stepsPerBlock + 1);
+    }
+};
+
+inline std::optional<Lines> linesOf(const Plan& plan)
+{
+    const WalkRuns& runs = plan.walk.runs;
+    const Index bytes = bytesOf(plan.type);
+    const auto addresses = reinterpret_cast<std::uintptr_t>(plan.operands[0])
+                           | reinterpret_cast<std::uintptr_t>(plan.operands[1]);
+    if (plan.components != 1 || runs.count != 1 || plan.walk.box.size() > 0
+        || addresses % bytes != 0)
+    {
+        return std::nullopt;
+    }
+    const auto startOf = [&](int operand)
+    { return static_cast<char*>(plan.operands[operand]) + runs.operands[operand].first * bytes; };
+    return Lines{ { startOf(0), startOf(1) },
+                  { runs.operands[0].increment, runs.operands[1].increment },
+                  runs.length,
+                  0 };
+}
+
+//! Calls `access(access(at), at)` for this block's stretch of \p steps that lie \p step apart.
+template<int Unroll, typename Access, typename Sums>
+__device__ __forceinline__ void walkStretch(Index steps, Index stepsPerBlock, Offsets start,
+                                            Offsets step, const Access& access, Sums&& sums)
+{
+    const Index first = blockIdx.x * stepsPerBlock;
+    const auto locate = [&](Index n) -> Offsets
+    { return { start.x + (first + n) * step.x, start.y + (first + n) * step.y }; };
+    walkRange<Unroll>(min(stepsPerBlock, steps - first), { threadIdx.x, c_blockThreads }, locate,
+                      access, access, sums);
+}
+
+//! Calls `operation(xValue, yValue, xOffset)`, as walkElements() does, one number at a time.
+template<int Unroll, typename X, typename Y, typename Operation>
+__device__ __forceinline__ void walkStrided(const Lines& lines, Operation operation)
+{
+    const PacketAccess<1, sizeof(X), X, Y, Operation> singles = { static_cast<X*>(lines.starts[0]),
+                                                                  static_cast<Y*>(lines.starts[1]),
+                                                                  operation };
+    walkStretch<Unroll>(lines.count, lines.stepsPerBlock, { 0, 0 },
+                        { lines.increments[0], lines.increments[1] }, singles, NoBatches());
+}
+
+//! Loads packets of x, and beside them numbers of a y that is aligned differently.
+template<typename X, typename Y, typename Operation>
+struct ShiftedAccess : PacketAccess<c_packetBytes / sizeof(X), c_packetBytes, X, Y, Operation>
+{
+    using Whole = PacketAccess<c_packetBytes / sizeof(X), c_packetBytes, X, Y, Operation>;
+    using Whole::operator();
+
+    __device__ __forceinline__ typename Whole::Values operator()(Offsets at) const
+    {
+        using Single = typename PacketAccess<1, sizeof(Y), X, Y, Operation>::template Packet<Y>;
+        typename Whole::Values values = {
+            *reinterpret_cast<const typename Whole::template Packet<X>*>(this->x + at.x), {}
+        };
+#pragma unroll
+        for (unsigned n = 0; n < c_packetBytes / sizeof(X); ++n)
+        {
+            values.y.elements[n] = reinterpret_cast<const Single*>(this->y + at.y)[n].elements[0];
+        }
+        return values;
+    }
+};
+
+/*! \brief Calls `operation(xValue, yValue, xOffset)` in packets. A thread's offsets only grow.
+ *
+ * The lines are aligned alike unless \p MayBeShifted, which needs a const \p Y.
+ */
+template<int Unroll, bool MayBeShifted, typename X, typename Y, typename Operation,
+         typename Sums = NoBatches>
+__device__ __forceinline__ void walkContiguous(const Lines& lines, Operation operation,
+                                               Sums&& sums = {})
+{
+    constexpr int c_width = c_packetBytes / sizeof(X);
+    constexpr unsigned c_lineBytes = 128;
+    X* const x = static_cast<X*>(lines.starts[0]);
+    Y* const y = static_cast<Y*>(lines.starts[1]);
+    const Index head = min(lines.count,
+                           Index{ (0U - static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(x)))
+                                  % c_lineBytes / unsigned{ sizeof(X) } });
+    const Index packets = static_cast<std::uint64_t>(lines.count - head) / c_width;
+    const auto walkSingles = [&](unsigned block, Index first, Index end)
+    {
+        const PacketAccess<1, sizeof(X), X, Y, Operation> singles = { x, y, operation };
+        if (const Offsets at = { first + threadIdx.x, first + threadIdx.x };
+            blockIdx.x == block && at.x < end)
+        {
+            auto values = singles(at);
+            singles(values, at);
+        }
+    };
+    walkSingles(0, 0, head);
+    const ShiftedAccess<X, Y, Operation> shifted = { { x, y, operation } };
+    if (MayBeShifted && c_width > 1 && !lines.areAlignedAlike())
+    {
+        walkStretch<Unroll>(packets, lines.stepsPerBlock, { head, head }, { c_width, c_width },
+                            shifted, sums);
+    }
+    else
+    {
+        const typename ShiftedAccess<X, Y, Operation>::Whole& whole = shifted;
+        walkStretch<Unroll>(packets, lines.stepsPerBlock, { head, head }, { c_width, c_width },
+                            whole, sums);
+    }
+    walkSingles(gridDim.x - 1, head + packets * c_width, lines.count);
+}
+
+} // namespace gmx::prim::detail
+
+#endif
