@@ -82,7 +82,7 @@ __device__ __forceinline__ void walkStrided(const Lines& lines, Operation operat
                                                                   static_cast<Y*>(lines.starts[1]),
                                                                   operation };
     walkStretch<Unroll>(lines.count, lines.stepsPerBlock, { 0, 0 },
-                        { lines.increments[0], lines.increments[1] }, singles, NoBatches());
+                        { lines.increments[0], lines.increments[1] }, singles, NoSums());
 }
 
 //! Loads packets of x, and beside them numbers of a y that is aligned differently.
@@ -112,7 +112,7 @@ struct ShiftedAccess : PacketAccess<c_packetBytes / sizeof(X), c_packetBytes, X,
  * The lines are aligned alike unless \p MayBeShifted, which needs a const \p Y.
  */
 template<int Unroll, bool MayBeShifted, typename X, typename Y, typename Operation,
-         typename Sums = NoBatches>
+         typename Sums = NoSums>
 __device__ __forceinline__ void walkContiguous(const Lines& lines, Operation operation,
                                                Sums&& sums = {})
 {
