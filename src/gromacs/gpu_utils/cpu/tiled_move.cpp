@@ -21,8 +21,8 @@ constexpr Index c_tileLaneBytes = 128;
 constexpr Index c_wideTileItems = 128;
 constexpr Index c_narrowTileItems = 256;
 constexpr Index c_bufferBytes = (c_wideTileItems + c_margin) * c_tileLaneBytes;
-//! Packs are copied in groups of this many items.
-constexpr Index c_group = 4;
+//! Narrower packs take the scalar loop.
+constexpr Index c_leastWidth = 4;
 
 //! How the destination orders a sheet of items and lanes.
 enum class Order
@@ -51,7 +51,7 @@ std::optional<TileAxes> chooseAxes(const Move& move)
                              && (lanes == 1 || to.strides[1] == width * bytes)
                              && to.packStride == width * lanes * bytes;
         const bool fits =
-                to.packPhase == 0 && width >= c_group && width <= c_margin && lanes <= c_mostLanes;
+                to.packPhase == 0 && width >= c_leastWidth && width <= c_margin && lanes <= c_mostLanes;
         return isDense && fits ? std::optional(TileAxes{ 0, 1, Order::Packs }) : std::nullopt;
     }
     const AxisList axes = axesByStride(move.extents, to);
@@ -68,31 +68,51 @@ std::optional<TileAxes> chooseAxes(const Move& move)
     return isRows ? std::optional(TileAxes{ axes[1], axes[0], Order::Rows }) : std::nullopt;
 }
 
-//! Copies between planes and packs. \p first is a multiple of c_group, as is the packs' phase.
+//! Copies \p count pieces of \p Bytes between a lane of some packs and its plane.
+template<Index Bytes, bool IsToPlanes>
+void exchangePieces(char* packed, Index packStride, char* planar, Index count)
+{
+#pragma GCC unroll 4
+    for (Index piece = 0; piece < count; ++piece, packed += packStride, planar += Bytes)
+    {
+        __builtin_prefetch(IsToPlanes ? packed + 3072 : planar + 1024);
+        std::memcpy(IsToPlanes ? planar : packed, IsToPlanes ? packed : planar, Bytes);
+    }
+}
+
+//! Copies between planes and packs, from the packs' item \p first.
 template<Index Bytes, bool IsToPlanes>
 void repack(char* packs, const Side side, Index laneStride, Index first, const Planes planes)
 {
-    const auto exchange = [&](Index item, auto bytes)
+    const Index width = Index{ 1 } << side.packShift;
+    const Index head = std::min(planes.items, -(first + side.packPhase) & (width - 1));
+    const Index whole = side.strides[0] == Bytes ? (planes.items - head) >> side.packShift : 0;
+    const Index pieceItems = std::min(width, 2 * c_leastWidth);
+    const auto exchange = pieceItems == c_leastWidth
+                                  ? exchangePieces<c_leastWidth * Bytes, IsToPlanes>
+                                  : exchangePieces<2 * c_leastWidth * Bytes, IsToPlanes>;
+    for (Index lane = 0; lane < planes.lanes; ++lane)
     {
-        char* const packed = packs + side.itemOffset(first + item);
-        __builtin_prefetch(IsToPlanes ? packed + 2048
-                                      : planes.data + item % 16 / c_group * planes.pitch
-                                                + item * Bytes + 1024);
-        for (Index lane = 0; lane < planes.lanes; ++lane)
+        const auto packed = [&](Index item)
+        { return packs + side.itemOffset(first + item) + lane * laneStride; };
+        char* const plane = planes.data + lane * planes.pitch;
+        const auto exchangeEach = [&](Index begin, Index end)
         {
-            char* const planar = planes.data + lane * planes.pitch + item * Bytes;
-            std::memcpy(IsToPlanes ? planar : packed + lane * laneStride,
-                        IsToPlanes ? packed + lane * laneStride : planar, bytes);
+            for (Index item = begin; item < end; ++item)
+            {
+                exchangePieces<Bytes, IsToPlanes>(packed(item), 0, plane + item * Bytes, 1);
+            }
+        };
+        exchangeEach(0, head);
+        if (width == pieceItems)
+        {
+            exchange(packed(head), side.packStride, plane + head * Bytes, whole);
         }
-    };
-    Index item = 0;
-    for (; side.strides[0] == Bytes && item + c_group <= planes.items; item += c_group)
-    {
-        exchange(item, std::integral_constant<Index, c_group * Bytes>());
-    }
-    for (; item < planes.items; ++item)
-    {
-        exchange(item, std::integral_constant<Index, Bytes>());
+        for (Index item = head; width > pieceItems && item < head + whole * width; item += width)
+        {
+            exchange(packed(item), pieceItems * Bytes, plane + item * Bytes, width / pieceItems);
+        }
+        exchangeEach(head + whole * width, planes.items);
     }
 }
 
@@ -128,7 +148,7 @@ public:
         const bool isDirect = isInDestinationOrder();
         const bool packsFit =
                 !from.isPacked()
-                || (axes_.items == 0 && from.packPhase % c_group == 0 && from.packShift >= 2);
+                || (axes_.items == 0 && Index{ 1 } << from.packShift >= c_leastWidth);
         if (kernels_.convert == nullptr || move_.componentAxis == axes_.items
             || (!isDirect && (kernels_.splitRows == nullptr || !packsFit)))
         {

@@ -1,143 +1,152 @@
 #include "gromacs/linearalgebra/cpu/sum_kernels.h"
 
-#include <algorithm>
 #include <cmath>
-#include <cstdint>
-#include <limits>
-
-#include "gromacs/reduction/cpu/exact_terms.h"
+#include <type_traits>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "gromacs/linearalgebra/cpu/sum_kernels.cpp"
 #include <hwy/foreach_target.h> // Must come first.
 
-#include <hwy/highway.h>
+#include "gromacs/reduction/cpu/cuts-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace gmx::prim::detail::HWY_NAMESPACE
 {
-namespace hn = hwy::HWY_NAMESPACE;
 
-//! Returns the address of the buffer after that at \p values, which need not exist.
-template<typename Real>
-HWY_INLINE const void* nextBuffer(const Real* values)
+enum class Pairing
 {
-    return reinterpret_cast<const void*>(
-            reinterpret_cast<std::uintptr_t>(values)
-            + c_termsPerBuffer * sizeof(Real)); // NOLINT(performance-no-int-to-ptr)
-}
+    Squares,
+    Reals,
+    //! Even positions give the real part of a complex product, and odd ones the imaginary.
+    Parts
+};
 
-//! A product of floats is a double.
-HWY_NOINLINE void addProducts(SumRef sum, const float* x, const float* y, int count,
-                              Upcoming upcoming)
+//! The source of exact products: one double for floats, and two for doubles.
+template<typename Real, Pairing Pairs>
+struct Products : PlainSource
 {
-    HWY_ALIGN double terms[c_termsPerBuffer];
-#pragma omp simd
-    for (int i = 0; i < count; ++i)
+    static constexpr int c_digits = 2 * Format<Real>::c_digits;
+    static constexpr int c_termsPerLoad = Pairs == Pairing::Parts ? 2 : 1;
+    static constexpr bool c_hasErrors = std::is_same_v<Real, double>;
+    static constexpr bool c_hasVectorForm =
+            (HWY_NATIVE_FMA || !c_hasErrors) && (HWY_TARGET != HWY_SCALAR || c_termsPerLoad == 1);
+    //! The error of a smaller product may be less than any double.
+    static constexpr double c_leastProduct = 0x1p-960;
+
+    const Real* x;
+    const Real* y;
+    //! Multiplies the imaginary parts of x.
+    Real imagSign = 1;
+    bool hasLeftOut = false;
+
+    template<typename Add>
+    HWY_INLINE void load(Index position, const Add& add)
     {
-        terms[i] = static_cast<double>(x[i]) * static_cast<double>(y[i]);
-    }
-    addTerms(sum, terms, count, upcoming);
-}
-
-//! A product of doubles is two, unless it overflows or its error underflows.
-HWY_NOINLINE void addProducts(SumRef sum, const double* x, const double* y, int count,
-                              [[maybe_unused]] Upcoming upcoming)
-{
-    int done = 0;
-#if HWY_NATIVE_FMA
-    const hn::ScalableTag<double> lanes;
-    const int width = static_cast<int>(hn::Lanes(lanes));
-    const auto zero = hn::Zero(lanes);
-    const auto least = hn::Set(lanes, 0x1p-960);
-    const auto infinity = hn::Set(lanes, std::numeric_limits<double>::infinity());
-    HWY_ALIGN double products[c_termsPerBuffer];
-    HWY_ALIGN double errors[c_termsPerBuffer];
-    for (; done + width <= count; done += width)
-    {
-        const auto a = hn::LoadU(lanes, x + done);
-        const auto b = hn::LoadU(lanes, y + done);
-        const auto product = hn::Mul(a, b);
-        const auto magnitude = hn::Abs(product);
-        const auto isOrdinary = hn::And(hn::Ge(magnitude, least), hn::Lt(magnitude, infinity));
-        hn::Store(hn::IfThenElseZero(isOrdinary, product), lanes, products + done);
-        hn::Store(hn::IfThenElseZero(isOrdinary, hn::MulSub(a, b, product)), lanes, errors + done);
-        if (HWY_UNLIKELY(!hn::AllTrue(lanes, isOrdinary)))
+        const Terms a = loadAsDoubles(x + position);
+        const Terms b = Pairs == Pairing::Squares ? a : loadAsDoubles(y + position);
+        if constexpr (Pairs != Pairing::Parts)
         {
-            const auto isZero =
-                    hn::And(hn::Eq(product, zero), hn::Or(hn::Eq(a, zero), hn::Eq(b, zero)));
-            for (int i = done; i < done + width && !hn::AllTrue(lanes, hn::Or(isOrdinary, isZero));
-                 ++i)
-            {
-                if (products[i] == 0)
-                {
-                    sum.addProduct(x[i], y[i]);
-                }
-            }
+            multiply(a, b, add);
+        }
+#if HWY_TARGET != HWY_SCALAR
+        else
+        {
+            const Doubles lanes;
+            const Terms signs = hn::OddEven(hn::Set(lanes, imagSign), hn::Set(lanes, -imagSign));
+            multiply(hn::DupEven(a), b, add);
+            multiply(hn::Mul(hn::DupOdd(a), signs), hn::Reverse2(lanes, b), add);
+        }
+#endif
+    }
+
+    HWY_INLINE void prefetch(Index position) const
+    {
+        prefetchAfter(x, position);
+        if constexpr (Pairs != Pairing::Squares)
+        {
+            prefetchAfter(y, position);
         }
     }
-    addTerms(sum, products, done, { upcoming.first, nullptr, upcoming.bytesPerTerm });
-    addTerms(sum, errors, done, { upcoming.second, nullptr, upcoming.bytesPerTerm });
-#endif
-    for (; done < count; ++done)
-    {
-        sum.addProduct(x[done], y[done]);
-    }
-}
 
-//! Each part of a complex dot product is a real one, with the parts of y rearranged.
-template<typename Real>
-void addComplexProducts(SumArray& sums, bool conjugates, const Real* x, const Real* y, int count,
-                        Upcoming upcoming)
-{
-    HWY_ALIGN Real forReal[c_termsPerBuffer];
-    HWY_ALIGN Real forImag[c_termsPerBuffer];
-    const Real sign = conjugates ? -1 : 1;
-    for (int i = 0; i < count; i += 2)
+    void addOne(SumRef sum, Index position, bool onlyIfLeftOut = false) const
     {
-        forReal[i] = y[i];
-        forReal[i + 1] = -sign * y[i + 1];
-        forImag[i] = y[i + 1];
-        forImag[i + 1] = sign * y[i];
+        const auto add = [&](Real a, Real b)
+        {
+            if (!onlyIfLeftOut || std::abs(a * b) < c_leastProduct)
+            {
+                sum.addProduct(a, b);
+            }
+        };
+        if constexpr (Pairs == Pairing::Parts)
+        {
+            add(x[position & ~1], y[position]);
+            add((position % 2 == 0 ? -imagSign : imagSign) * x[position | 1], y[position ^ 1]);
+        }
+        else
+        {
+            add(x[position], y[position]);
+        }
     }
-    addProducts(sums[0], x, forReal, count,
-                { upcoming.first, upcoming.first, upcoming.bytesPerTerm });
-    addProducts(sums[1], x, forImag, count,
-                { upcoming.second, upcoming.second, upcoming.bytesPerTerm });
-}
 
-template<typename Real>
-void addMagnitudes(SumRef sum, const Real* x, int count, Upcoming upcoming)
-{
-    HWY_ALIGN Real terms[c_termsPerBuffer];
-#pragma omp simd
-    for (int i = 0; i < count; ++i)
+private:
+    template<typename Add>
+    HWY_INLINE void multiply(Terms a, Terms b, const Add& add)
     {
-        terms[i] = std::abs(x[i]);
+        Terms product = hn::Mul(a, b);
+        if constexpr (c_hasErrors)
+        {
+            const Doubles lanes;
+            Terms error = hn::MulSub(a, b, product);
+            const auto isTiny = hn::Lt(hn::Abs(product), hn::Set(lanes, c_leastProduct));
+            if (HWY_UNLIKELY(!hn::AllFalse(lanes, isTiny)))
+            {
+                const auto hasZero = hn::Or(hn::Eq(a, hn::Zero(lanes)), hn::Eq(b, hn::Zero(lanes)));
+                hasLeftOut |= !hn::AllFalse(lanes, hn::AndNot(hasZero, isTiny));
+                product = hn::IfThenZeroElse(isTiny, product);
+                error = hn::IfThenZeroElse(isTiny, error);
+            }
+            add(error, Error());
+        }
+        add(product, Rounded());
     }
-    addTerms(sum, terms, count, upcoming);
+};
+
+template<typename Real, Pairing Pairs>
+void addProducts(SumArray& array, const Products<Real, Pairs>& products, Index count)
+{
+    const SumsInTurn sums = { array, 0, Pairs == Pairing::Parts ? 2 : 1 };
+    if constexpr (Products<Real, Pairs>::c_hasVectorForm)
+    {
+        addAll(sums, products, count);
+    }
+    else
+    {
+        for (Index position = 0; position < count; ++position)
+        {
+            products.addOne(sums.at(position), position);
+        }
+    }
 }
 
 template<typename Real>
 void addReals(SumArray& sums, Sum sum, bool areParts, const Real* x, const Real* y, Index count)
 {
-    for (Index done = 0; done < count; done += c_termsPerBuffer)
+    if (sum == Sum::Magnitudes)
     {
-        const int length = static_cast<int>(std::min<Index>(count - done, c_termsPerBuffer));
-        const Upcoming upcoming = { nextBuffer(x + done), nextBuffer(y + done), sizeof(Real) };
-        if (sum == Sum::Magnitudes)
-        {
-            addMagnitudes(sums[0], x + done, length, upcoming);
-        }
-        else if (areParts && (sum == Sum::Products || sum == Sum::ConjugateProducts))
-        {
-            addComplexProducts(sums, sum == Sum::ConjugateProducts, x + done, y + done, length,
-                               upcoming);
-        }
-        else
-        {
-            addProducts(sums[0], x + done, y + done, length, upcoming);
-        }
+        addAll({ sums, 0, 1 }, Values<Real, true>{ {}, x }, count);
+    }
+    else if (areParts && (sum == Sum::Products || sum == Sum::ConjugateProducts))
+    {
+        const Real imagSign = sum == Sum::ConjugateProducts ? -1 : 1;
+        addProducts<Real, Pairing::Parts>(sums, { {}, x, y, imagSign }, count);
+    }
+    else if (x == y)
+    {
+        addProducts<Real, Pairing::Squares>(sums, { {}, x, x }, count);
+    }
+    else
+    {
+        addProducts<Real, Pairing::Reals>(sums, { {}, x, y }, count);
     }
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "gromacs/gpu_utils/tune.h"
 #include "gromacs/linearalgebra/arithmetic.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -123,15 +122,26 @@ template<typename Number, typename Operation>
 HWY_INLINE void updateOneByOne(Number* x, Index xIncrement, Number* y, Index yIncrement,
                                Index count, const Operation operation)
 {
-    HWY_UNROLL(4)
-    for (Index i = 0; i < count; ++i)
+    const auto updateAt = [&](Index xOffset, Index yOffset) HWY_ATTR
     {
-        const Number old = y[i * yIncrement];
-        y[i * yIncrement] = operation(Operation::c_readsX ? x[i * xIncrement] : old, old);
+        const Number old = y[yOffset];
+        y[yOffset] = operation(Operation::c_readsX ? x[xOffset] : old, old);
         if constexpr (Operation::c_writesX)
         {
-            x[i * xIncrement] = old;
+            x[xOffset] = old;
         }
+    };
+    // One step for every four numbers: a chain of address additions would be the limit.
+    for (; count > 4; count -= 4, x += 4 * xIncrement, y += 4 * yIncrement)
+    {
+        updateAt(0, 0);
+        updateAt(xIncrement, yIncrement);
+        updateAt(2 * xIncrement, 2 * yIncrement);
+        updateAt(3 * xIncrement, 3 * yIncrement);
+    }
+    for (Index i = 0; i < count; ++i)
+    {
+        updateAt(i * xIncrement, i * yIncrement);
     }
 }
 
@@ -220,31 +230,6 @@ HWY_INLINE void updateContiguous(Number* x, Number* y, Index count, const Operat
     Index done = std::min<Index>(count, (0 - reinterpret_cast<std::uintptr_t>(y)) % vectorBytes
                                                 / sizeof(Number));
     updateFew(x, y, done, operation);
-    if (HWY_UNLIKELY(count * Index{ sizeof(Number) } >= 32768))
-    {
-        const Index far = tune("FAR", 4096) / sizeof(Number);
-        const Index near = tune("NEAR", 0) / sizeof(Number);
-        for (; done + far + near + 4 * width <= count; done += 4 * width)
-        {
-            for (Index line = 0; line < 4 * width; line += 64 / sizeof(Number))
-            {
-                if (far)
-                {
-                    __builtin_prefetch(y + done + line + far, 0, 2);
-                    if (Operation::c_readsX)
-                        __builtin_prefetch(x + done + line + far, 0, 2);
-                }
-                if (near)
-                {
-                    __builtin_prefetch(y + done + line + near, 0, 3);
-                    if (Operation::c_readsX)
-                        __builtin_prefetch(x + done + line + near, 0, 3);
-                }
-            }
-            updateVectors<4>(reinterpret_cast<Real*>(x + done), reinterpret_cast<Real*>(y + done),
-                             operation);
-        }
-    }
     for (; done + 4 * width <= count; done += 4 * width)
     {
         updateVectors<4>(reinterpret_cast<Real*>(x + done), reinterpret_cast<Real*>(y + done),

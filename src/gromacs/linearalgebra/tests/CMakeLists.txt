@@ -1,6 +1,6 @@
 mdprim_add_test(linearalgebra
     SOURCES batches.cpp environment.cpp sums.cpp updates.cpp
-    LIBRARIES mdprim::linearalgebra mdprim_sum_oracle OpenMP::OpenMP_CXX)
+    LIBRARIES mdprim::linearalgebra mdprim_sum_oracle OpenMP::OpenMP_CXX hwy::hwy)
 
 add_library(mdprim_netlib_shim MODULE)
 block()

@@ -2,6 +2,8 @@
 #include <complex>
 #include <vector>
 
+#include <hwy/targets.h>
+
 #include "gromacs/linearalgebra/tests/arrays.h"
 
 namespace gmx::prim::test
@@ -134,6 +136,45 @@ TEST_P(SumTest, MatchesMpfrWhereProductsUnderflowOrOverflow)
                     Case<T>(3001, lowest, highest).check(*this, place, place);
                 }
             });
+}
+
+//! Each product is cancelled by one far away, so that a bit lost anywhere shows.
+template<typename T>
+void expectDriftingProductsCancel(const DeviceTest& test, int lowest, int highest)
+{
+    std::vector<T> x = fromParts<T>(driftingTerms<RealOf<T>>(20002, lowest, highest, 1));
+    std::vector<T> y = fromParts<T>(driftingTerms<RealOf<T>>(20002, lowest, highest, 2));
+    for (std::size_t i = x.size(); i-- > 0;)
+    {
+        x.push_back(-y[i]);
+        y.push_back(x[i]);
+    }
+    x.insert(x.begin(), 3, 0);
+    y.insert(y.begin(), 3, 1);
+    const auto xs = test.toDevice(x);
+    const auto ys = test.toDevice(y);
+    EXPECT_EQ(dot(test.stream(), xs.view(), ys.view()), T(0)) << lowest << " to " << highest;
+}
+
+TEST_P(SumTest, CancelsProductsWhoseExponentsDriftAtEverySimdLevel)
+{
+    for (const auto target : hwy::SupportedAndGeneratedTargets())
+    {
+        SCOPED_TRACE(hwy::TargetName(target));
+        hwy::SetSupportedTargetsForTest(target);
+        forEachNumberType(
+                [&](auto number)
+                {
+                    using T = decltype(number);
+                    expectDriftingProductsCancel<T>(*this, -10, 10);
+                    expectDriftingProductsCancel<T>(*this, -100, 60);
+                    Case<T>(1001, -9, 9).check(*this, placedLines(1001)[1], placedLines(1001)[2]);
+                });
+        // Some of these products underflow.
+        Case<double>(3001, -545, -470).check(*this, placedLines(3001)[0], placedLines(3001)[1]);
+        expectDriftingProductsCancel<std::complex<double>>(*this, -560, -400);
+    }
+    hwy::SetSupportedTargetsForTest(0);
 }
 
 TEST_P(SumTest, CancelsProductsThatNoDoubleCouldHold)

@@ -35,7 +35,7 @@ void sumFunctorOnCpu(const SegmentTable& segments, const Functor& functor, const
     {
         // The buffer stays in L1, and its rows are not a multiple of 4 kB apart.
         constexpr int c_quantities = c_componentsOf<Terms>;
-        constexpr int c_length = std::min<int>(c_termsPerBuffer, (1536 / sizeof(Terms)) * 16);
+        constexpr int c_length = std::min<int>(1024, (1536 / sizeof(Terms)) * 16);
         alignas(64) Scalar buffer[c_quantities][c_length + 16];
         for (Index first = begin; first < end; first += c_length)
         {
@@ -47,7 +47,7 @@ void sumFunctorOnCpu(const SegmentTable& segments, const Functor& functor, const
             }
             for (int quantity = 0; quantity < c_quantities; ++quantity)
             {
-                addTerms(sums[quantity], buffer[quantity], count);
+                addRows(sums, quantity, 1, buffer[quantity], count);
             }
         }
     };

@@ -14,6 +14,7 @@ SumArray::SumArray(int wordCount, int lowestExponent, int count) :
     parallelLevel_(omp_get_level())
 {
     std::fill_n(words_, count * wordCount, 0);
+    std::fill_n(cutPlans_, count, CutPlan{});
 }
 
 void SumArray::contribute(Callback<SumArray&> add)

@@ -13,6 +13,14 @@
 namespace gmx::prim::detail
 {
 
+//! Where cuts-inl.h cut the last block of a sum's terms, which is its guess for the next.
+struct CutPlan
+{
+    int exponent; //!< Of the first cut.
+    int cuts;     //!< Zero if there is no guess.
+    int blocksLeft;
+};
+
 //! Sums of one range that start at zero: up to 32 of doubles, or 16 of their products.
 class SumArray
 {
@@ -28,6 +36,7 @@ public:
     {
         return { words_ + index * wordCount_, wordCount_, lowestExponent_ };
     }
+    CutPlan& cutPlan(int index) { return cutPlans_[index]; }
     Total total(int index) const
     {
         return totalOf(words_ + index * wordCount_, wordCount_, lowestExponent_);
@@ -47,6 +56,7 @@ private:
 
     int wordCount_, lowestExponent_, count_;
     int parallelLevel_;
+    CutPlan cutPlans_[c_maxQuantities];
 
     alignas(64) std::int64_t words_[c_maxQuantities * RangeOf<double>::c_words];
 };

@@ -19,14 +19,13 @@ template<typename Scalar>
 void addRun(SumArray& sums, const Scalar* data, int count, Index componentStride, const Run& run)
 {
     const Index increment = run.increment[0];
-    if (increment == count && componentStride == 1 && count >= 2 && count <= 4)
+    if (increment == count && componentStride == 1 && count <= 8)
     {
-        const SumRef refs[4] = { sums[0], sums[1], sums[2], sums[3] };
-        addRows(refs, count, data + run.first[0], run.length);
+        addRows(sums, 0, count, data + run.first[0], run.length);
         return;
     }
     // Components that are interleaved take turns, while the items are still in the cache.
-    const Index step = increment == 1 ? run.length : c_termsPerBuffer / 2;
+    const Index step = increment == 1 ? run.length : 512;
     for (Index done = 0; done < run.length; done += step)
     {
         const Run piece = { { run.first[0] + done * increment },
@@ -36,7 +35,7 @@ void addRun(SumArray& sums, const Scalar* data, int count, Index componentStride
         {
             forEachBlock(piece, data + component * componentStride,
                          [&](const Scalar* terms, Index length)
-                         { addTerms(sums[component], terms, length); });
+                         { addRows(sums, component, 1, terms, length); });
         }
     }
 }

@@ -84,6 +84,24 @@ std::vector<T> cancellingTerms(std::size_t count, double condition, std::uint64_
 }
 
 template<typename T>
+std::vector<T> driftingTerms(std::size_t count, int lowest, int highest, std::uint64_t seed)
+{
+    std::mt19937_64 random(seed);
+    std::vector<T> terms;
+    while (terms.size() < count)
+    {
+        const int first = std::uniform_int_distribution<int>(lowest, highest)(random);
+        const int last = std::min<int>(highest, first + random() % (4U << random() % 7));
+        std::vector<T> stretch = randomTerms<T>(1 + random() % 7000, first, last, random());
+        stretch[random() % stretch.size()] = randomTerms<T>(1, lowest, highest, random())[0];
+        terms.insert(terms.end(), stretch.begin(), stretch.end());
+        terms.insert(terms.end(), random() % (2U << random() % 12), 0);
+    }
+    terms.resize(count);
+    return terms;
+}
+
+template<typename T>
 const std::vector<HardSum<T>>& hardSums()
 {
     using Limits = std::numeric_limits<T>;
@@ -142,6 +160,15 @@ const std::vector<HardSum<T>>& hardSums()
             sums.push_back({ "condition " + exactText(condition),
                              cancellingTerms<T>(40000, condition, 5) });
         }
+        for (const int reach : { 10, 60, 120 })
+        {
+            // The second half cancels the first, so that a bit lost anywhere shows.
+            std::vector<T> terms = driftingTerms<T>(30001, -reach, reach, reach);
+            terms.resize(2 * terms.size());
+            std::transform(terms.begin(), terms.begin() + 30001, terms.rbegin(), std::negate<>());
+            terms.insert(terms.begin(), 3, tiny);
+            sums.push_back({ "exponents that drift within " + std::to_string(reach), terms });
+        }
         return sums;
     };
     static const std::vector<HardSum<T>> sums = make();
@@ -156,6 +183,8 @@ template std::vector<float> randomTerms(std::size_t, int, int, std::uint64_t);
 template std::vector<double> randomTerms(std::size_t, int, int, std::uint64_t);
 template std::vector<float> cancellingTerms(std::size_t, double, std::uint64_t);
 template std::vector<double> cancellingTerms(std::size_t, double, std::uint64_t);
+template std::vector<float> driftingTerms(std::size_t, int, int, std::uint64_t);
+template std::vector<double> driftingTerms(std::size_t, int, int, std::uint64_t);
 template const std::vector<HardSum<float>>& hardSums();
 template const std::vector<HardSum<double>>& hardSums();
 

@@ -30,6 +30,10 @@ std::vector<T> randomTerms(std::size_t count, int lowest, int highest, std::uint
 template<typename T>
 std::vector<T> cancellingTerms(std::size_t count, double condition, std::uint64_t seed);
 
+//! Returns stretches of terms, each with a range of exponents of its own, among zeros and strays.
+template<typename T>
+std::vector<T> driftingTerms(std::size_t count, int lowest, int highest, std::uint64_t seed);
+
 template<typename T>
 struct HardSum
 {

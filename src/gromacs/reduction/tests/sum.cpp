@@ -233,15 +233,23 @@ MDPRIM_TEST_ON_EACH_DEVICE(SumTest);
 TEST(CpuSumTest, IsExactAtEverySimdLevel)
 {
     const Stream cpu(Device::cpu());
-    const std::vector<float> rows = randomTerms<float>(3 * 1500, -20, 20, 1);
+    const std::vector<float> rows = randomTerms<float>(2520 * 9, -20, 20, 1);
     for (const auto target : hwy::SupportedAndGeneratedTargets())
     {
         SCOPED_TRACE(hwy::TargetName(target));
         hwy::SetSupportedTargetsForTest(target);
         expectHardSums<float>(cpu);
         expectHardSums<double>(cpu);
-        EXPECT_EQ(sum(cpu, viewOf(reinterpret_cast<const Vec3<float>*>(rows.data()), 1500))[1],
-                  mpfrSum<float>(rows, 1, 3));
+        for (int width = 2; width <= 9; ++width)
+        {
+            std::vector<double> sums(width);
+            sumComponents(cpu, viewOf(rows.data(), Layout::rows(2520 * 9 / width, width)),
+                          viewOf(sums));
+            for (int component = 0; component < width; ++component)
+            {
+                EXPECT_EQ(sums[component], mpfrSum<double>(rows, component, width));
+            }
+        }
     }
     hwy::SetSupportedTargetsForTest(0);
 }
