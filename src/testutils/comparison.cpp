@@ -195,6 +195,17 @@ Timer streamTimer(CUstream_st* stream, std::function<void()> work)
 }
 #endif
 
+Timer timerOn([[maybe_unused]] const Stream& stream, std::function<void()> work)
+{
+#ifdef MDPRIM_HAVE_CUDA
+    if (stream.device().isGpu())
+    {
+        return streamTimer(stream.native(), std::move(work));
+    }
+#endif
+    return wallTimer(std::move(work));
+}
+
 bool haveGpu()
 {
 #ifdef MDPRIM_HAVE_CUDA

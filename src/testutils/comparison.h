@@ -12,7 +12,7 @@
 #include <string>
 #include <vector>
 
-struct CUstream_st;
+#include "gromacs/gpu_utils/stream.h"
 
 namespace gmx::prim::test
 {
@@ -28,6 +28,9 @@ Timer wallTimer(std::function<void()> prepare, std::function<void()> work);
 
 //! Times calls of \p work, back to back, between two events on \p stream. Needs a CUDA build.
 Timer streamTimer(CUstream_st* stream, std::function<void()> work);
+
+//! Times calls of \p work, back to back, with the one of those two that suits \p stream.
+Timer timerOn(const Stream& stream, std::function<void()> work);
 
 //! Another implementation of the same work, or its physical limit.
 struct Peer

@@ -96,22 +96,30 @@ MDPRIM_OUT_OF_LINE Complex<T> scaleRarely(Complex<T> z, int exponent)
     return scaleByPower(z, exponent);
 }
 
-template<typename T>
-MDPRIM_INLINE Complex<T> powerOfBalanced(WidePower<Wider<T>> base, unsigned long long count,
-                                         bool inverts)
+//! Returns the highest bit that is set in \p count, or 0.
+template<typename Count>
+MDPRIM_INLINE Count highestBitOf(Count count)
+{
+#ifdef __CUDA_ARCH__
+    const int zeros = sizeof(Count) == 4 ? __clz(static_cast<int>(count | 1))
+                                         : __clzll(static_cast<long long>(count | 1));
+#else
+    const int zeros = __builtin_clzll(count | 1) - 8 * static_cast<int>(8 - sizeof(Count));
+#endif
+    return count & Count{ 1 } << (8 * sizeof(Count) - 1 - zeros);
+}
+
+template<typename T, typename Count>
+MDPRIM_INLINE Complex<T> powerOfBalanced(WidePower<Wider<T>> base, Count count, bool inverts)
 {
     using W = Wider<T>;
-    WidePower<W> power = { Complex<W>(1), 0 };
-    for (bool isFirst = true; count != 0;)
+    WidePower<W> power = count == 0 ? WidePower<W>{ Complex<W>(1), 0 } : base;
+    for (Count bit = highestBitOf(count / 2); bit != 0; bit /= 2)
     {
-        if (count % 2 != 0)
+        power = power * power;
+        if ((count & bit) != 0)
         {
-            power = isFirst ? base : power * base;
-            isFirst = false;
-        }
-        if ((count /= 2) != 0)
-        {
-            base = base * base;
+            power = power * base;
         }
     }
     auto result = highsOf(power.fraction);
@@ -159,8 +167,8 @@ MDPRIM_OUT_OF_LINE Complex<T> integerPowerAnywhere(Complex<T> z, unsigned long l
 }
 
 //! Returns \p z to the power \p count, or the reciprocal of that.
-template<typename T>
-MDPRIM_INLINE Complex<T> integerPower(Complex<T> z, unsigned long long count, bool inverts)
+template<typename T, typename Count>
+MDPRIM_INLINE Complex<T> integerPower(Complex<T> z, Count count, bool inverts)
 {
     if (count == 2 && !inverts)
     {

@@ -172,7 +172,8 @@ MDPRIM_INLINE detail::ComplexResult<A, B> pow(const A& base, const B& exponent)
     const Complex<T> z = detail::complexOperand<T>(base);
     if constexpr (std::is_integral_v<B>)
     {
-        const auto count = static_cast<unsigned long long>(exponent);
+        using Count = std::conditional_t<sizeof(B) <= 4, std::uint32_t, std::uint64_t>;
+        const auto count = static_cast<Count>(exponent);
         const bool inverts = exponent != 0 && !(exponent > 0);
         return detail::integerPower(z, inverts ? 0 - count : count, inverts);
     }

@@ -23,17 +23,6 @@ struct NamedLayout
     Layout layout;
 };
 
-Timer timerOn([[maybe_unused]] const Stream& stream, const std::function<void()>& work)
-{
-#ifdef MDPRIM_HAVE_CUDA
-    if (stream.device().isGpu())
-    {
-        return streamTimer(stream.native(), work);
-    }
-#endif
-    return wallTimer(work);
-}
-
 //! Copies with the GPU's own copy, or with memcpy on every thread.
 void plainCopy([[maybe_unused]] const Stream& stream, char* to, const char* from, Index bytes)
 {

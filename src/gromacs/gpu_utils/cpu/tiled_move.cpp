@@ -50,8 +50,8 @@ std::optional<TileAxes> chooseAxes(const Move& move)
         const bool isDense = to.strides[0] == bytes
                              && (lanes == 1 || to.strides[1] == width * bytes)
                              && to.packStride == width * lanes * bytes;
-        const bool fits =
-                to.packPhase == 0 && width >= c_leastWidth && width <= c_margin && lanes <= c_mostLanes;
+        const bool fits = to.packPhase == 0 && width >= c_leastWidth && width <= c_margin
+                          && lanes <= c_mostLanes;
         return isDense && fits ? std::optional(TileAxes{ 0, 1, Order::Packs }) : std::nullopt;
     }
     const AxisList axes = axesByStride(move.extents, to);
@@ -146,9 +146,8 @@ public:
     {
         const Side& from = move_.from;
         const bool isDirect = isInDestinationOrder();
-        const bool packsFit =
-                !from.isPacked()
-                || (axes_.items == 0 && Index{ 1 } << from.packShift >= c_leastWidth);
+        const bool packsFit = !from.isPacked()
+                              || (axes_.items == 0 && Index{ 1 } << from.packShift >= c_leastWidth);
         if (kernels_.convert == nullptr || move_.componentAxis == axes_.items
             || (!isDirect && (kernels_.splitRows == nullptr || !packsFit)))
         {

@@ -66,8 +66,8 @@ __global__ void __launch_bounds__(c_blockThreads)
     awaitEarlierWork();
     const auto alpha = coefficientAt<RealPart<Number>>(
             table.holdsFactors ? entry.factor.held : entry.factor.onDevice, table.factorType, 0);
-    walkElements<c_updateUnroll>(walk, team, static_cast<Number*>(entry.data),
-                                 [&](Number& x, Index /*offset*/) { x = alpha.times(x); });
+    walkElements<c_packetsPerThread>(walk, team, static_cast<Number*>(entry.data),
+                                     [&](Number& x, Index /*offset*/) { x = alpha.times(x); });
 }
 
 //! Fills in where the numbers of \p x lie, or returns false if that takes more than two axes.

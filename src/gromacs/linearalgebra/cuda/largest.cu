@@ -1,6 +1,5 @@
 #include "gromacs/linearalgebra/largest.h"
 
-#include "gromacs/gpu_utils/tune.h"
 #include "gromacs/linearalgebra/cuda/lines.h"
 #include "gromacs/reduction/cuda/grid_join.h"
 
@@ -19,9 +18,9 @@ struct KeepLargest
     }
 };
 
-//! For a contiguous line, in which offsets are indices.
+//! For a line whose indices rise with its addresses.
 template<typename Number>
-__global__ void __launch_bounds__(c_blockThreads)
+__global__ void __launch_bounds__(c_blockThreads, 4)
         largestInLineKernel(const Lines lines, Index* result, GridScratch* scratch)
 {
     // A thread meets its numbers in order, and if none exceeds zero the first of all is the answer.
@@ -34,8 +33,9 @@ __global__ void __launch_bounds__(c_blockThreads)
         }
     };
     awaitEarlierWork();
-    walkContiguous<4, false, const Number, const Number>(lines, consider);
-    joinGrid(KeepLargest(), best, scratch, [&](auto all) { *result = all.index; });
+    walkLines<4, false, const Number, const Number>(lines, consider);
+    joinGrid(KeepLargest(), best, scratch, [&](auto all)
+             { *result = lines.areContiguous() ? all.index : all.index / lines.increments[0]; });
 }
 
 template<typename Number>
@@ -58,17 +58,17 @@ template<typename Number>
 void launchLargest(const GpuCall& call, const Plan& plan)
 {
     Index* const result = &call.results().at<Index>(0);
-    const Index packets = plan.walk.size() * bytesOf(plan.type) / c_packetBytes;
-    if (std::optional<Lines> lines = linesOf(plan); lines && lines->areContiguous())
+    std::optional<Lines> lines = linesOf(plan);
+    if (lines && lines->increments[0] > 0 && lines->increments[1] == 1)
     {
         const auto kernel = largestInLineKernel<Number>;
-        const unsigned blocks =
-                lines->share(packets, call.blocksFor(kernel, packets / 2, tune("SUM_STEPS", 2)));
+        const unsigned blocks = lines->share(call, kernel, sizeof(Number));
         call.launch(kernel, blocks, *lines, result, call.scratch());
     }
     else
     {
         const auto kernel = largestInPlanKernel<Number>;
+        const Index packets = plan.walk.size() * bytesOf(plan.type) / c_packetBytes;
         call.launch(kernel, call.blocksFor(kernel, packets, 2), plan, result, call.scratch());
     }
 }

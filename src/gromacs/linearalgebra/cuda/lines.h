@@ -12,6 +12,7 @@
 #include <optional>
 
 #include "gromacs/linearalgebra/plan.h"
+#include "gromacs/reduction/cuda/gpu_call.h"
 #include "gromacs/reduction/cuda/walk_loops.h"
 
 namespace gmx::prim::detail
@@ -26,7 +27,10 @@ struct Lines
     //! The packets, or the single numbers, that a block takes.
     Index stepsPerBlock;
 
-    bool areContiguous() const { return increments[0] == 1 && increments[1] == 1; }
+    MDPRIM_HOST_DEVICE bool areContiguous() const
+    {
+        return increments[0] == 1 && increments[1] == 1;
+    }
     MDPRIM_HOST_DEVICE bool areAlignedAlike() const
     {
         return (reinterpret_cast<std::uintptr_t>(starts[0])
@@ -35,11 +39,20 @@ struct Lines
                == 0;
     }
 
-    //! Shares \p steps among \p blocks at most, a multiple of a warp each, and returns how many.
-    unsigned share(Index steps, Index blocks)
+    //! Returns the packets if the lines are contiguous, and otherwise the numbers.
+    Index steps(Index numberBytes) const
     {
-        stepsPerBlock = (steps / (blocks * c_warpLanes) + 1) * c_warpLanes;
-        return static_cast<unsigned>(steps / stepsPerBlock + 1);
+        return areContiguous() ? count * numberBytes / c_packetBytes : count;
+    }
+
+    //! Shares the steps among the blocks that \p kernel should have, and returns how many.
+    template<typename Kernel>
+    unsigned share(const GpuCall& call, Kernel* kernel, Index numberBytes)
+    {
+        const Index all = steps(numberBytes);
+        const Index blocks = call.blocksFor(kernel, all / 2, 2);
+        stepsPerBlock = (all / (blocks * c_warpLanes) + 1) * c_warpLanes;
+        return static_cast<unsigned>(all / stepsPerBlock + 1);
     }
 };
 
@@ -75,14 +88,15 @@ __device__ __forceinline__ void walkStretch(Index steps, Index stepsPerBlock, Of
 }
 
 //! Calls `operation(xValue, yValue, xOffset)`, as walkElements() does, one number at a time.
-template<int Unroll, typename X, typename Y, typename Operation>
-__device__ __forceinline__ void walkStrided(const Lines& lines, Operation operation)
+template<int Unroll, typename X, typename Y, typename Operation, typename Sums = NoSums>
+__device__ __forceinline__ void walkStrided(const Lines& lines, Operation operation,
+                                            Sums&& sums = {})
 {
     const PacketAccess<1, sizeof(X), X, Y, Operation> singles = { static_cast<X*>(lines.starts[0]),
                                                                   static_cast<Y*>(lines.starts[1]),
                                                                   operation };
     walkStretch<Unroll>(lines.count, lines.stepsPerBlock, { 0, 0 },
-                        { lines.increments[0], lines.increments[1] }, singles, NoSums());
+                        { lines.increments[0], lines.increments[1] }, singles, sums);
 }
 
 //! Loads packets of x, and beside them numbers of a y that is aligned differently.
@@ -148,6 +162,21 @@ __device__ __forceinline__ void walkContiguous(const Lines& lines, Operation ope
                             whole, sums);
     }
     walkSingles(gridDim.x - 1, head + packets * c_width, lines.count);
+}
+
+//! Reads any lines, with \p Unroll packets or twice as many numbers of each in flight.
+template<int Unroll, bool MayBeShifted, typename X, typename Y, typename Operation,
+         typename Sums = NoSums>
+__device__ __forceinline__ void walkLines(const Lines& lines, Operation operation, Sums&& sums = {})
+{
+    if (lines.areContiguous())
+    {
+        walkContiguous<Unroll, MayBeShifted, X, Y>(lines, operation, sums);
+    }
+    else
+    {
+        walkStrided<sizeof(X) < c_packetBytes ? 2 * Unroll : Unroll, X, Y>(lines, operation, sums);
+    }
 }
 
 } // namespace gmx::prim::detail

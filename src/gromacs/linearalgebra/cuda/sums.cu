@@ -1,6 +1,5 @@
 #include "gromacs/linearalgebra/sums.h"
 
-#include "gromacs/gpu_utils/tune.h"
 #include "gromacs/linearalgebra/arithmetic.h"
 #include "gromacs/linearalgebra/cuda/lines.h"
 #include "gromacs/linearalgebra/cuda/staged_factors.h"
@@ -26,7 +25,7 @@ __device__ __forceinline__ void forEachPart(Number x, Use use)
     }
 }
 
-//! Makes the terms of a sum of \p Kind from \p Source, which is contiguous Lines or any Plan.
+//! Makes the terms of a sum of \p Kind from \p Source, which is Lines or any Plan.
 template<Sum Kind, typename Number, typename Source>
 struct Terms
 {
@@ -46,7 +45,7 @@ struct Terms
     {
         if constexpr (std::is_same_v<Source, Lines>)
         {
-            walkContiguous<c_isDot ? 2 : 4, c_isDot, X, const Number>(source, adder(sums, 0), sums);
+            walkLines<c_isDot ? 2 : 4, c_isDot, X, const Number>(source, adder(sums, 0), sums);
         }
         else
         {
@@ -103,24 +102,21 @@ void launchTerms(const GpuCall& call, Sum sum, const Plan& plan, const FactorTab
 {
     const WriteSum finish = { call.results(), sum == Sum::Norm };
     const bool conjugates = sum == Sum::ConjugateProducts;
-    const Index packets = plan.walk.size() * bytesOf(plan.type) / c_packetBytes;
+    // Only a dot product or a complex factor needs the parts of a complex number together.
+    constexpr bool c_splitsParts =
+            c_hasParts<Number> && (Kind == Sum::Magnitudes || Kind == Sum::Squares);
     std::optional<Lines> lines = linesOf(plan);
-    if (!lines || !lines->areContiguous())
+    if (!lines || (c_splitsParts && !lines->areContiguous()))
     {
         launchExactSums(call, Terms<Kind, Number, Plan>{ plan, alphas, conjugates }, finish,
-                        packets, 2);
+                        plan.walk.size() * bytesOf(plan.type) / c_packetBytes, 2);
         return;
     }
-    // Only a dot product or a complex factor needs the parts of a complex number together.
-    constexpr bool c_splitsParts = Kind == Sum::Magnitudes || Kind == Sum::Squares;
-    using Producer =
-            Terms<Kind, std::conditional_t<c_splitsParts, RealPart<Number>, Number>, Lines>;
-    lines->count *= c_splitsParts && c_hasParts<Number> ? 2 : 1;
+    using Loaded = std::conditional_t<c_splitsParts, RealPart<Number>, Number>;
+    using Producer = Terms<Kind, Loaded, Lines>;
+    lines->count *= c_splitsParts ? 2 : 1;
     const auto kernel = exactSumKernel<Producer, WriteSum>;
-    const unsigned blocks =
-            lines->share(packets, tune("SUM_WAVES", 1)
-                                          * call.blocksFor(kernel, packets / tune("SUM_PACKETS", 2),
-                                                           tune("SUM_STEPS", 2)));
+    const unsigned blocks = lines->share(call, kernel, sizeof(Loaded));
     call.launch(kernel, blocks, Producer{ *lines, alphas, conjugates }, finish, Index{ 0 },
                 call.scratch());
 }

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 
-#include "gromacs/gpu_utils/tune.h"
 #include "gromacs/linearalgebra/numbers.h"
 #include "gromacs/reduction/cuda/walk_loops.h"
 
@@ -14,14 +13,14 @@ namespace gmx::prim::detail
 {
 
 //! The packets of each operand that a thread loads before it stores one.
-constexpr int c_updateUnroll = 2;
+constexpr int c_packetsPerThread = 2;
 
 //! Returns the blocks for \p count numbers. Many short blocks keep the memory busier than few long.
 inline unsigned blocksToUpdate(Index count, NumberType type)
 {
-    const Index bytesPerBlock = Index{ c_blockThreads } * tune("UPD_BYTES", 32);
-    return static_cast<unsigned>(std::min<Index>((count * bytesOf(type) - 1) / bytesPerBlock + 1,
-                                                 tune("UPD_BLOCKS", 1 << 20)));
+    constexpr Index c_blockBytes = Index{ c_blockThreads } * c_packetsPerThread * c_packetBytes;
+    return static_cast<unsigned>(
+            std::min<Index>((count * bytesOf(type) - 1) / c_blockBytes + 1, 1 << 20));
 }
 
 } // namespace gmx::prim::detail

@@ -11,7 +11,8 @@ namespace gmx::prim::detail
 namespace
 {
 
-constexpr int c_stridedUnroll = 4;
+template<typename Number>
+constexpr int c_singlesPerThread = sizeof(Number) == sizeof(float) ? 4 : 2;
 
 template<Update Kind, typename Number>
 struct Updater
@@ -56,7 +57,7 @@ __global__ void __launch_bounds__(c_blockThreads, 4)
     awaitEarlierWork();
     for (Index component = 0; component < plan.components; ++component)
     {
-        walkElements<Kind == Update::Scale ? c_updateUnroll : 1>(
+        walkElements<Kind == Update::Scale ? c_packetsPerThread : 1>(
                 plan.walk, gridTeam(), plan.start<Number>(0, component),
                 plan.start<typename Operation::X>(1, component),
                 Operation(alphas, betas, component));
@@ -64,7 +65,7 @@ __global__ void __launch_bounds__(c_blockThreads, 4)
 }
 
 template<Update Kind, typename Number, bool InPackets>
-__global__ void __launch_bounds__(c_blockThreads)
+__global__ void __launch_bounds__(c_blockThreads, 4)
         updateLinesKernel(const Lines lines, const __grid_constant__ FactorTable alphas,
                           const __grid_constant__ FactorTable betas)
 {
@@ -73,13 +74,12 @@ __global__ void __launch_bounds__(c_blockThreads)
     const Operation operation(alphas, betas, 0);
     if constexpr (InPackets)
     {
-        walkContiguous<c_updateUnroll, Kind == Update::Combine, Number, typename Operation::X>(
+        walkContiguous<c_packetsPerThread, Kind == Update::Combine, Number, typename Operation::X>(
                 lines, operation);
     }
     else
     {
-        walkStrided<sizeof(Number) == sizeof(float) ? c_stridedUnroll : c_stridedUnroll / 2, Number,
-                    typename Operation::X>(lines, operation);
+        walkStrided<c_singlesPerThread<Number>, Number, typename Operation::X>(lines, operation);
     }
 }
 
@@ -98,9 +98,7 @@ void launchUpdate(const GpuCall& call, const Plan& plan, const FactorTable& alph
             lines->areContiguous() && (Kind != Update::Swap || lines->areAlignedAlike());
     const Index steps =
             inPackets ? lines->count * bytesOf(plan.type) / c_packetBytes : lines->count;
-    const Index stepsPerThread =
-            inPackets ? tune("PACKETS", c_updateUnroll)
-                      : std::max(1, tune("SINGLES", 4) / (sizeof(Number) == sizeof(float) ? 1 : 2));
+    const Index stepsPerThread = inPackets ? c_packetsPerThread : c_singlesPerThread<Number>;
     lines->stepsPerBlock = c_blockThreads * stepsPerThread * (steps / (Index{ 1 } << 38) + 1);
     call.launch(inPackets ? updateLinesKernel<Kind, Number, true>
                           : updateLinesKernel<Kind, Number, false>,

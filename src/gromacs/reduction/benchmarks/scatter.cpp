@@ -58,18 +58,6 @@ struct Push
     }
 };
 
-Timer timerOn(const Stream& stream, const std::function<void()>& work)
-{
-#ifdef MDPRIM_HAVE_CUDA
-    if (stream.device().isGpu())
-    {
-        return streamTimer(stream.native(), work);
-    }
-#endif
-    static_cast<void>(stream);
-    return wallTimer(work);
-}
-
 void compareScatter(Device device, Index atoms, Index reach, bool isCached, const Compare& compare)
 {
     const Stream stream(device);

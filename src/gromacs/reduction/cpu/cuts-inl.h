@@ -76,7 +76,8 @@ HWY_INLINE void prefetchAfter(const T* numbers, Index position)
     constexpr std::uintptr_t c_distance = 3072;
     if (static_cast<std::size_t>(position) % (64 / sizeof(T)) < hn::Lanes(Doubles()))
     {
-        const auto address = reinterpret_cast<std::uintptr_t>(numbers) + position * sizeof(T) + c_distance;
+        const auto address =
+                reinterpret_cast<std::uintptr_t>(numbers) + position * sizeof(T) + c_distance;
         // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the end of the array.
         __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 3);
     }
@@ -259,8 +260,8 @@ HWY_NOINLINE HWY_FLATTEN CutPlan measure(Source source, const VectorBlock block)
 {
     // The exponent is in the upper 32 bits, and every SIMD level compares those quickly.
     const Integers bits;
-    const hn::Repartition<std::conditional_t<HWY_TARGET == HWY_SCALAR, std::uint64_t, std::uint32_t>,
-                          Integers>
+    const hn::Repartition<
+            std::conditional_t<HWY_TARGET == HWY_SCALAR, std::uint64_t, std::uint32_t>, Integers>
             keys;
     const auto ones = hn::Set(bits, ~std::uint64_t{ 0 });
     auto largest = hn::Zero(keys);

@@ -42,6 +42,7 @@ template<int Unroll, typename Locate, typename Load, typename Use, typename Sums
 __device__ __forceinline__ void walkRange(Index count, Team team, Locate locate, Load load, Use use,
                                           Sums&& sums = {})
 {
+#pragma unroll 1 // More would double the registers, and so halve the loads in flight.
     for (Index first = team.rank; sums.goesOn(first < count); first += Index{ Unroll } * team.size)
     {
         Offsets at[Unroll];
