@@ -21,6 +21,9 @@ def clang_options(command):
     if Path(compiler).name == "nvcc":
         toolkit = Path(compiler).resolve().parents[1]
         options += ["-xcuda", "--cuda-host-only", "-nocudalib", f"--cuda-path={toolkit}"]
+        # Always the toolkit's own CCCL: Clang cannot parse the newer one that peers may use.
+        options = [word for word in options if not word.endswith("/cccl")]
+        options.append(f"-isystem{toolkit}/include/cccl")
     return [*options, "-std=c++17", "-w"]
 
 

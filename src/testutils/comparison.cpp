@@ -266,6 +266,7 @@ int main(int argc, char** argv)
     {
         addComparisons();
     }
+    benchmark::AddCustomContext("device", gmx::prim::Device::best().describe());
     TableReporter reporter;
     benchmark::RunSpecifiedBenchmarks(&reporter);
     benchmark::Shutdown();

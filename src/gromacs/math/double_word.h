@@ -1,5 +1,5 @@
 /*! \libinternal \file
- * \brief DoubleWord with its arithmetic, limits and stream output.
+ * \brief DoubleWord with its arithmetic and stream output.
  *
  * double_word_arithmetic.h compiles faster where the arithmetic is enough.
  *
@@ -14,45 +14,6 @@
 
 #include "gromacs/math/decimal.h"
 #include "gromacs/math/double_word_arithmetic.h"
-
-//! The limits of a double word. Below min() the low word is subnormal, and precision fades.
-template<typename T>
-struct std::numeric_limits<gmx::prim::DoubleWord<T>> : std::numeric_limits<T>
-{
-    //! \cond
-private:
-    using Words = gmx::prim::DoubleWord<T>;
-    using Word = gmx::prim::detail::Format<T>;
-    template<int Exponent>
-    static constexpr T c_power = gmx::prim::detail::c_powerOfTwo<T, Exponent>;
-    static constexpr T c_signalingNan = numeric_limits<T>::signaling_NaN();
-
-public:
-    static constexpr bool is_iec559 = false;
-    static constexpr float_round_style round_style = round_indeterminate;
-    static constexpr int digits = 2 * Word::c_digits;
-    static constexpr int digits10 = (digits - 1) * 30103 / 100000;
-    static constexpr int max_digits10 = (digits + 1) * 30103 / 100000 + 2;
-    static constexpr int min_exponent = numeric_limits<T>::min_exponent + Word::c_digits;
-    static constexpr int min_exponent10 = (min_exponent - 1) * 30103 / 100000;
-
-    static MDPRIM_HOST_DEVICE constexpr Words min() noexcept { return c_power<min_exponent - 1>; }
-    static MDPRIM_HOST_DEVICE constexpr Words max() noexcept
-    {
-        return Words::fromWords(Word::c_max, Word::c_max * c_power<-Word::c_digits - 1>);
-    }
-    static MDPRIM_HOST_DEVICE constexpr Words lowest() noexcept { return -max(); }
-    static MDPRIM_HOST_DEVICE constexpr Words epsilon() noexcept { return c_power<1 - digits>; }
-    static MDPRIM_HOST_DEVICE constexpr Words round_error() noexcept { return 5; }
-    static MDPRIM_HOST_DEVICE constexpr Words infinity() noexcept { return Word::c_infinity; }
-    static MDPRIM_HOST_DEVICE constexpr Words quiet_NaN() noexcept { return Word::c_nan; }
-    static MDPRIM_HOST_DEVICE constexpr Words signaling_NaN() noexcept { return c_signalingNan; }
-    static MDPRIM_HOST_DEVICE constexpr Words denorm_min() noexcept
-    {
-        return c_power<Word::c_minExponent - Word::c_digits + 1>;
-    }
-    //! \endcond
-};
 
 namespace gmx::prim
 {

@@ -1,5 +1,5 @@
 /*! \libinternal \file
- * \brief The DoubleWord class, its conversions and the error-free operations.
+ * \brief The DoubleWord class, its conversions and limits, and the error-free operations.
  *
  * \inlibraryapi
  * \ingroup module_math
@@ -7,6 +7,7 @@
 #ifndef MDPRIM_MATH_DOUBLE_WORD_TYPE_H
 #define MDPRIM_MATH_DOUBLE_WORD_TYPE_H
 
+#include <limits>
 #include <type_traits>
 
 #include "gromacs/math/float_format.h"
@@ -218,5 +219,49 @@ private:
 };
 
 } // namespace gmx::prim
+
+//! \cond
+// It stands beside the class, so that no file can instantiate the general template in its place.
+// Below min() the low word is subnormal, and precision fades.
+template<typename T>
+// NOLINTNEXTLINE(bugprone-std-namespace-modification): the standard allows this one.
+struct std::numeric_limits<gmx::prim::DoubleWord<T>> : std::numeric_limits<T>
+{
+private:
+    using Words = gmx::prim::DoubleWord<T>;
+    using Word = gmx::prim::detail::Format<T>;
+    template<int Exponent>
+    static constexpr T c_power = gmx::prim::detail::c_powerOfTwo<T, Exponent>;
+    static constexpr T c_signalingNan = numeric_limits<T>::signaling_NaN();
+
+public:
+    static constexpr bool is_iec559 = false;
+    static constexpr float_round_style round_style = round_indeterminate;
+    static constexpr int digits = 2 * Word::c_digits;
+    static constexpr int digits10 = (digits - 1) * 30103 / 100000;
+    static constexpr int max_digits10 = (digits + 1) * 30103 / 100000 + 2;
+    static constexpr int min_exponent = numeric_limits<T>::min_exponent + Word::c_digits;
+    static constexpr int min_exponent10 = (min_exponent - 1) * 30103 / 100000;
+
+    static MDPRIM_HOST_DEVICE constexpr Words min() noexcept { return c_power<min_exponent - 1>; }
+    static MDPRIM_HOST_DEVICE constexpr Words max() noexcept
+    {
+        return Words::fromWords(Word::c_max, Word::c_max * c_power<-Word::c_digits - 1>);
+    }
+    static MDPRIM_HOST_DEVICE constexpr Words lowest() noexcept
+    {
+        return Words::fromWords(-max().high(), -max().low());
+    }
+    static MDPRIM_HOST_DEVICE constexpr Words epsilon() noexcept { return c_power<1 - digits>; }
+    static MDPRIM_HOST_DEVICE constexpr Words round_error() noexcept { return 5; }
+    static MDPRIM_HOST_DEVICE constexpr Words infinity() noexcept { return Word::c_infinity; }
+    static MDPRIM_HOST_DEVICE constexpr Words quiet_NaN() noexcept { return Word::c_nan; }
+    static MDPRIM_HOST_DEVICE constexpr Words signaling_NaN() noexcept { return c_signalingNan; }
+    static MDPRIM_HOST_DEVICE constexpr Words denorm_min() noexcept
+    {
+        return c_power<Word::c_minExponent - Word::c_digits + 1>;
+    }
+};
+//! \endcond
 
 #endif

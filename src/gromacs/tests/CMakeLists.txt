@@ -1,5 +1,6 @@
 # Tests of the library as a whole.
-mdprim_add_test(library SOURCES concurrency.cpp soak.cpp LIBRARIES mdprim::mdprim OpenMP::OpenMP_CXX)
+mdprim_add_test(library SOURCES concurrency.cpp soak.cpp CUDA_SOURCES graph.cpp
+                LIBRARIES mdprim::mdprim OpenMP::OpenMP_CXX)
 
 # The linker can divert only a static library's calls, and sanitizers bring their own allocator.
 if(NOT BUILD_SHARED_LIBS AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")

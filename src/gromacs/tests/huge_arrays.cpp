@@ -30,7 +30,7 @@ TEST_P(HugeArrayTest, GoesThroughTransferScalAndSum)
     // The total has more digits than a float, so it is compared while it is still exact.
     ExactSum<float> total = exactSum(stream(), planes.view());
     const Index expected = 2 * (3 * atoms + 999 - 71);
-    total += -static_cast<float>(expected / 65536 * 65536);
+    total += -static_cast<float>(expected - expected % 65536);
     EXPECT_EQ(total.value(), static_cast<float>(expected % 65536));
 
     if (device().isGpu())
@@ -44,7 +44,7 @@ TEST_P(HugeArrayTest, GoesThroughTransferScalAndSum)
     EXPECT_THAT(
             std::vector({ rows(0, 0), rows(atoms - 2, 1), rows(atoms - 1, 1), rows(atoms - 1, 2) }),
             testing::ElementsAre(3, -210, 3, 3000));
-    EXPECT_EQ(sum(cpu, rows), static_cast<float>(expected / 2 * 3));
+    EXPECT_EQ(sum(cpu, rows), static_cast<float>(1.5 * static_cast<double>(expected)));
 }
 
 MDPRIM_TEST_ON_EACH_DEVICE(HugeArrayTest);

@@ -65,7 +65,7 @@ __global__ void __launch_bounds__(c_blockThreads, 4)
 }
 
 template<Update Kind, typename Number, bool InPackets>
-__global__ void __launch_bounds__(c_blockThreads, 4)
+__global__ void __launch_bounds__(c_blockThreads)
         updateLinesKernel(const Lines lines, const __grid_constant__ FactorTable alphas,
                           const __grid_constant__ FactorTable betas)
 {

@@ -2,6 +2,11 @@ mdprim_add_test(linearalgebra
     SOURCES batches.cpp environment.cpp sums.cpp updates.cpp
     LIBRARIES mdprim::linearalgebra mdprim_sum_oracle OpenMP::OpenMP_CXX hwy::hwy)
 
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+    mdprim_skip_test(linearalgebra.netlib "Netlib's programs cannot load an instrumented library")
+    return()
+endif()
+
 add_library(mdprim_netlib_shim MODULE)
 block()
     set(arg_SOURCES netlib_shim.cpp)

@@ -1,5 +1,7 @@
+#include <algorithm>
 #include <cmath>
 #include <complex>
+#include <functional>
 #include <vector>
 
 #include <hwy/targets.h>
@@ -26,34 +28,33 @@ std::vector<double> partsOf(const std::vector<T>& numbers)
 
 //! Returns MPFR's dot product, rounded once to \p Real, of which \p x and \p y hold values.
 template<typename Real>
-Real exactDot(std::vector<double> x, const std::vector<double>& y)
+Real exactDot(const std::vector<double>& x, const std::vector<double>& y)
 {
     if constexpr (std::is_same_v<Real, float>)
     {
-        for (std::size_t i = 0; i < x.size(); ++i)
-        {
-            x[i] *= y[i];
-        }
-        return mpfrSum<float>(x);
+        std::vector<double> products(x.size());
+        std::transform(x.begin(), x.end(), y.begin(), products.begin(), std::multiplies<>());
+        return mpfrSum<float>(products);
     }
     return static_cast<Real>(mpfrDot(x, y));
 }
 
 //! Returns \p x, or its conjugate, times \p y.
 template<typename T>
-T expectedDot(const std::vector<T>& x, std::vector<T> y, bool conjugates)
+T expectedDot(const std::vector<T>& x, const std::vector<T>& y, bool conjugates)
 {
     using Real = RealOf<T>;
     if constexpr (c_isComplex<T>)
     {
+        std::vector<T> forReal = y;
         std::vector<T> forImag = y;
         const Real sign = conjugates ? 1 : -1;
         for (std::size_t i = 0; i < y.size(); ++i)
         {
+            forReal[i] = { y[i].real(), sign * y[i].imag() };
             forImag[i] = { y[i].imag(), -sign * y[i].real() };
-            y[i] = { y[i].real(), sign * y[i].imag() };
         }
-        return { exactDot<Real>(partsOf(x), partsOf(y)),
+        return { exactDot<Real>(partsOf(x), partsOf(forReal)),
                  exactDot<Real>(partsOf(x), partsOf(forImag)) };
     }
     return exactDot<Real>(partsOf(x), partsOf(y));

@@ -100,7 +100,8 @@ __device__ void addAtomically(Totals* target, const Totals& term)
 
 __global__ void atomicKernel(Totals* out)
 {
-    __shared__ Totals ofBlock;
+    extern __shared__ Totals shared[];
+    Totals& ofBlock = shared[0];
     if (threadIdx.x == 0)
     {
         ofBlock = sumIdentity<Totals>();
@@ -118,7 +119,7 @@ __global__ void atomicKernel(Totals* out)
 TEST_P(KernelTest, AtomicSumsLoseNothing)
 {
     const GpuVector<Totals> out(1);
-    atomicKernel<<<16, 64>>>(out.data());
+    atomicKernel<<<16, 64, sizeof(Totals)>>>(out.data());
     expectTerms(out.toHost()[0], 3 * 16 * 64);
 }
 

@@ -125,7 +125,7 @@ private:
                     return { std::copysign(nearOne, angle),
                              withExponent(integer(0, 1) == 0 ? lowest : -2 * digits, -1) };
                 case 5:
-                    return { uniform(3 * Limits::max_exponent / 2),
+                    return { uniform(1.5 * Limits::max_exponent),
                              T(integer(1, 1 << integer(0, 20)) * std::acos(0.0L)) };
                 case 6:
                     return { integer(0, 1) == 0 ? angle : withExponent(lowest, highest),
