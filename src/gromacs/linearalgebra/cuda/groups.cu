@@ -21,6 +21,82 @@ struct Item
     Index group;
 };
 
+MDPRIM_INLINE Index groupOf(const GroupedItems& items, Index item)
+{
+    if (items.groups.data == nullptr)
+    {
+        return 0;
+    }
+    const Index offset = items.groups.layout.offset(item);
+    return withIndexType(items.groups.type, [&](auto index)
+                         { return groupAt<decltype(index)>(items.groups.data, offset); });
+}
+
+//! Returns whether \p group is scaled, and raises \p fault if it should be but has no factor.
+__device__ __forceinline__ bool hasFactor(const FactorTable& alphas, Index group, unsigned* fault)
+{
+    if (group >= alphas.rows)
+    {
+        *fault = 1;
+    }
+    return group >= 0 && group < alphas.rows;
+}
+
+/*! \brief For dense xyz rows, in which a thread for each item would write a third of each sector.
+ *
+ * A warp moves its 32 items as three whole lines, and its lanes pass the factors on to each other.
+ */
+template<typename Real>
+__global__ void __launch_bounds__(c_blockThreads)
+        scaleVectorsKernel(const __grid_constant__ GroupedItems items,
+                           const __grid_constant__ FactorTable alphas, unsigned* fault)
+{
+    constexpr int c_items = c_itemsPerThread<Real>;
+    const int lane = static_cast<int>(threadIdx.x % c_warpLanes);
+    const Index firstItem = (Index{ blockIdx.x } * c_blockThreads + threadIdx.x - lane) * c_items;
+    const int count = static_cast<int>(
+            max(Index{ 0 }, min(items.layout.extent(0) - firstItem, Index{ c_items } * c_warpLanes)));
+    Real* const x = static_cast<Real*>(items.data) + 3 * firstItem + lane;
+    awaitEarlierWork();
+    Real values[3 * c_items];
+#pragma unroll
+    for (int line = 0; line < 3 * c_items; ++line)
+    {
+        values[line] = line * 32 + lane < 3 * count ? x[line * 32] : 0;
+    }
+    Index groups[c_items];
+#pragma unroll
+    for (int i = 0; i < c_items; ++i)
+    {
+        groups[i] = i * 32 + lane < count ? groupOf(items, firstItem + i * 32 + lane) : -1;
+    }
+#pragma unroll
+    for (int i = 0; i < c_items; ++i)
+    {
+        const bool isScaled = hasFactor(alphas, groups[i], fault);
+        const unsigned areScaled = __ballot_sync(c_allLanes, isScaled);
+        const auto factorOf = [&](int column)
+        { return isScaled ? coefficientAt<Real>(alphas, groups[i], column).real : 0; };
+        const Real forX = factorOf(0);
+        const Real forY = alphas.columns > 1 ? factorOf(1) : forX;
+        const Real forZ = alphas.columns > 1 ? factorOf(2) : forX;
+#pragma unroll
+        for (int line = 0; line < 3; ++line)
+        {
+            const unsigned place = line * 32 + lane;
+            const unsigned owner = place / 3;
+            const Real all[] = { __shfl_sync(c_allLanes, forX, owner),
+                                 __shfl_sync(c_allLanes, forY, owner),
+                                 __shfl_sync(c_allLanes, forZ, owner) };
+            const Real factor = place % 3 == 0 ? all[0] : (place % 3 == 1 ? all[1] : all[2]);
+            if ((areScaled >> owner & 1U) != 0)
+            {
+                x[(3 * i + line) * 32] = factor * values[3 * i + line];
+            }
+        }
+    }
+}
+
 //! Each block takes a stretch of the items, and up to four of their components.
 template<typename Number>
 __global__ void __launch_bounds__(c_blockThreads, sizeof(Number) <= sizeof(double) ? 6 : 4)
@@ -47,22 +123,12 @@ __global__ void __launch_bounds__(c_blockThreads, sizeof(Number) <= sizeof(doubl
                 item.components[c] = x[at.x + c * stride];
             }
         }
-        if (items.groups.data != nullptr)
-        {
-            const Index offset = items.groups.layout.offset(at.y);
-            item.group =
-                    withIndexType(items.groups.type, [&](auto index)
-                                  { return groupAt<decltype(index)>(items.groups.data, offset); });
-        }
+        item.group = groupOf(items, at.y);
         return item;
     };
     const auto store = [&](const Item<Number>& item, Offsets at)
     {
-        if (item.group >= alphas.rows)
-        {
-            *fault = 1;
-        }
-        else if (item.group >= 0)
+        if (hasFactor(alphas, item.group, fault))
         {
             Coefficient<RealPart<Number>> alpha = {};
 #pragma unroll
@@ -91,6 +157,17 @@ void launchItems(const GpuCall& call, const GroupedItems& items, const FactorTab
 {
     const Index stretches =
             (items.layout.extent(0) - 1) / (c_blockThreads * c_itemsPerThread<Number>)+1;
+    if constexpr (!c_hasParts<Number>)
+    {
+        const Layout& layout = items.layout;
+        if (layout.extent(1) == 3 && layout.stride(0) == 3 && layout.stride(1) == 1
+            && layout.packWidth() == 1)
+        {
+            call.launch(scaleVectorsKernel<Number>, static_cast<unsigned>(stretches), items, alphas,
+                        fault);
+            return;
+        }
+    }
     for (Index first = 0; first < items.layout.extent(1);
          first += c_maxGridRows * c_componentsAtOnce)
     {

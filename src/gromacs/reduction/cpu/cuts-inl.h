@@ -79,7 +79,7 @@ HWY_INLINE void prefetchAfter(const T* numbers, Index position)
         const auto address =
                 reinterpret_cast<std::uintptr_t>(numbers) + position * sizeof(T) + c_distance;
         // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the end of the array.
-        __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 3);
+        __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 2);
     }
 }
 

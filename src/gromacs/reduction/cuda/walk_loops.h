@@ -262,7 +262,7 @@ __device__ __forceinline__ void walkElements(const Walk& walk, Team team, X* x, 
                                   sums);
     };
     forEachRun(runs, team, visit);
-    walkBox<Unroll>(walk.box, team, singles, singles, sums);
+    walkBox<c_singleUnroll>(walk.box, team, singles, singles, sums);
 }
 
 //! Calls `operation(xValue, xOffset)`, for a walk that was planned for one operand.
