@@ -11,10 +11,6 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#ifdef __clang__ // A loop that it cannot vectorise, as under a sanitizer, is still right.
-#    pragma clang diagnostic ignored "-Wpass-failed"
-#endif
-
 HWY_BEFORE_NAMESPACE();
 namespace gmx::prim::detail::HWY_NAMESPACE
 {
@@ -166,14 +162,13 @@ Index deinterleave(const char* rows, const Planes planes)
     return item;
 }
 
-//! Copies the words that the vector loops leave: of \p items rows from \p first, from \p lane on.
+//! Copies the words that the vector loops leave, from row \p first on.
 template<typename Word>
-HWY_INLINE void splitWords(const char* rows, Index rowBytes, const Planes& planes, Index first,
-                           Index items, Index lane)
+HWY_INLINE void splitWords(const char* rows, Index rowBytes, const Planes planes, Index first)
 {
-    for (; lane < planes.lanes; ++lane)
+    for (Index lane = 0; lane < planes.lanes; ++lane)
     {
-        for (Index item = first; item < first + items; ++item)
+        for (Index item = first; item < planes.items; ++item)
         {
             std::memcpy(laneOf<Word>(planes, lane, item),
                         rows + item * rowBytes + lane * sizeof(Word), sizeof(Word));
@@ -181,7 +176,10 @@ HWY_INLINE void splitWords(const char* rows, Index rowBytes, const Planes& plane
     }
 }
 
-//! Transposes wide rows in squares of 16 bytes a side, and returns how many rows it has done.
+/*! \brief Transposes wide rows in squares of 16 bytes a side, and returns how many it has done.
+ *
+ * Wider vectors are slower, because they wait for more rows at a time.
+ */
 template<typename Word>
 Index transpose([[maybe_unused]] const char* rows, [[maybe_unused]] Index rowBytes,
                 [[maybe_unused]] const Planes planes)
@@ -190,7 +188,7 @@ Index transpose([[maybe_unused]] const char* rows, [[maybe_unused]] Index rowByt
 #if HWY_TARGET != HWY_SCALAR
     constexpr Index c_side = 16 / sizeof(Word);
     const hn::Full128<Word> tag;
-    for (; item + c_side <= planes.items; item += c_side)
+    for (; planes.lanes >= c_side && item + c_side <= planes.items; item += c_side)
     {
         const char* const first = rows + item * rowBytes;
         for (Index row = 0; row < c_side; ++row)
@@ -200,9 +198,10 @@ Index transpose([[maybe_unused]] const char* rows, [[maybe_unused]] Index rowByt
             __builtin_prefetch(next + c_lineBytes - 1, 0, 2);
             __builtin_prefetch(next + 2 * c_lineBytes - 1, 0, 2);
         }
-        Index lane = 0;
-        for (; lane + c_side <= planes.lanes; lane += c_side)
+        // The last square overlaps the one before it.
+        for (Index end = c_side; end < planes.lanes + c_side; end += c_side)
         {
+            const Index lane = std::min(end, planes.lanes) - c_side;
             const Word* const from = reinterpret_cast<const Word*>(first) + lane;
             const Index step = rowBytes / static_cast<Index>(sizeof(Word));
             const auto r0 = hn::LoadU(tag, from);
@@ -231,7 +230,6 @@ Index transpose([[maybe_unused]] const char* rows, [[maybe_unused]] Index rowByt
                            laneOf<Word>(planes, lane + 3, item));
             }
         }
-        splitWords<Word>(rows, rowBytes, planes, item, c_side, lane);
     }
 #endif
     return item;
@@ -247,7 +245,7 @@ void splitRows(const char* rows, Index rowBytes, const Planes& planes)
                        : width == 3         ? deinterleave<Word, 3>(rows, planes)
                        : width == 4         ? deinterleave<Word, 4>(rows, planes)
                                             : transpose<Word>(rows, rowBytes, planes);
-    splitWords<Word>(rows, rowBytes, planes, done, planes.items - done, 0);
+    splitWords<Word>(rows, rowBytes, planes, done);
 }
 
 template<typename Word, int Width>
