@@ -23,9 +23,11 @@ foreach(setting IN ITEMS CMAKE_CXX_COMPILER CMAKE_CXX_COMPILER_LAUNCHER CMAKE_CU
     list(APPEND settings "-D${setting}=${value}")
 endforeach()
 
-# Each way meets each back end and each linkage. embed.sh takes the other six cases too.
-foreach(case IN ITEMS subdirectory/cuda/static subdirectory/cpu/shared fetch/cuda/shared
-                      fetch/cpu/static package/cuda/static package/cpu/shared)
+set(cases)
+foreach(way IN ITEMS subdirectory fetch package)
+    list(APPEND cases ${way}/cuda/static ${way}/cuda/shared ${way}/cpu/static ${way}/cpu/shared)
+endforeach()
+foreach(case IN LISTS cases)
     string(REPLACE / ";" arguments ${case})
     add_test(NAME packaging.Embed/${case}
              COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/embed.sh ${arguments} ${settings})

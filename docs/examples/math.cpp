@@ -1,6 +1,8 @@
 #include <complex>
 #include <iostream>
+#include <vector>
 
+#include "gromacs/gpu_utils/transfer.h"
 #include "gromacs/math/collectives.h"
 #include "gromacs/math/complex.h"
 #include "gromacs/math/double_word.h"
@@ -53,9 +55,26 @@ __global__ void sumForces(const float3* forces, int count, Vec3<DoubleSingle>* t
     }
 }
 //! [kernel]
+
+bool sumsInAKernel(const Stream& stream)
+{
+    const std::vector<float3> ones(1000, { 1, 0x1p-20F, -1 });
+    const auto forces = toDevice(stream, ones);
+    DeviceArray<Vec3<DoubleSingle>> total(stream, 1);
+    sumForces<<<4, 64, 0, stream.native()>>>(forces.data(), 1000, total.data());
+    std::vector<Vec3<double>> onHost(1);
+    download(stream, total, onHost);
+    return onHost[0] == Vec3<double>(1000, 1000 * 0x1p-20, -1000);
+}
 #endif
 
 int main()
 {
+#ifdef __CUDACC__
+    if (Device::best().isGpu() && !sumsInAKernel(Stream(Device::gpu())))
+    {
+        return 1;
+    }
+#endif
     return usesComplexNumbers() && usesDoubleWords() ? 0 : 1;
 }

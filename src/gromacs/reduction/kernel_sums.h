@@ -27,7 +27,7 @@ __device__ __noinline__ Scalar sumLanesOneByOne(Scalar term)
 #    pragma unroll 1
     for (unsigned lane = 0; lane < c_warpLanes; ++lane)
     {
-        sum += valueOfLane(term, lane);
+        sum += prim::shuffle(term, lane);
     }
     return sum.value();
 }

@@ -83,7 +83,7 @@ private:
         const Index first = static_cast<Index>(group) * detail::c_cellsPerGroup + firstLane;
 
 #ifdef __CUDA_ARCH__
-        const bool isWholeWarp = __activemask() == detail::c_allLanes;
+        const bool isWholeWarp = __activemask() == c_allLanes;
 #else
         if (cache_ != nullptr
             && static_cast<detail::ThreadScatterCache*>(cache_)->add(group, firstLane, terms))

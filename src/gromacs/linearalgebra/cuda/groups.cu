@@ -54,8 +54,8 @@ __global__ void __launch_bounds__(c_blockThreads)
     constexpr int c_items = c_itemsPerThread<Real>;
     const int lane = static_cast<int>(threadIdx.x % c_warpLanes);
     const Index firstItem = (Index{ blockIdx.x } * c_blockThreads + threadIdx.x - lane) * c_items;
-    const int count = static_cast<int>(
-            max(Index{ 0 }, min(items.layout.extent(0) - firstItem, Index{ c_items } * c_warpLanes)));
+    const int count = static_cast<int>(max(
+            Index{ 0 }, min(items.layout.extent(0) - firstItem, Index{ c_items } * c_warpLanes)));
     Real* const x = static_cast<Real*>(items.data) + 3 * firstItem + lane;
     awaitEarlierWork();
     Real values[3 * c_items];

@@ -59,9 +59,9 @@ __device__ __forceinline__ auto joinInWarp(const Reducer& reducer, const Values&
         for (unsigned levels = first + c_tile >= end ? tile : complete; levels != 0;
              levels &= levels - 1)
         {
-            value = reducer.join(valueOfLane(waiting, __ffs(levels) - 1), value);
+            value = reducer.join(prim::shuffle(waiting, __ffs(levels) - 1), value);
         }
-        const Value finished = valueOfLane(value, 0);
+        const Value finished = prim::shuffle(value, 0);
         waiting = lane == static_cast<unsigned>(__popc(complete)) ? finished : waiting;
     }
     return value;

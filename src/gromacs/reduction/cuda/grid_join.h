@@ -19,7 +19,7 @@ __device__ __forceinline__ Value joinLanes(const Reducer& reducer, Value value,
 #pragma unroll
     for (unsigned step = 1; step < Lanes; step *= 2)
     {
-        const Value right = valueOfLane(value, lane + step);
+        const Value right = prim::shuffle(value, lane + step);
         if (lane + step < count)
         {
             value = reducer.join(value, right);

@@ -161,7 +161,7 @@ public:
     //! Moves registers from the lane \p step above to each that \p takes. The whole warp calls it.
     __device__ __forceinline__ void takeFromLane(unsigned step, bool takes)
     {
-        const Registers other = valueOfLane(registers_, threadIdx.x + step);
+        const Registers other = prim::shuffle(registers_, threadIdx.x + step);
         registers_ = takes ? registers_ : Registers();
         batch(
                 [&]

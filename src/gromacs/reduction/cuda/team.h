@@ -4,15 +4,13 @@
 #ifndef MDPRIM_REDUCTION_CUDA_TEAM_H
 #define MDPRIM_REDUCTION_CUDA_TEAM_H
 
-#include <cstring>
-
 #include "gromacs/gpu_utils/cuda/launch.h"
+#include "gromacs/math/collectives.h"
 
 namespace gmx::prim::detail
 {
 
 constexpr unsigned c_warpLanes = 32;
-constexpr unsigned c_allLanes = 0xffffffffU;
 //! The block size of the reduction kernels.
 constexpr unsigned c_blockThreads = 256;
 
@@ -58,21 +56,6 @@ __device__ inline bool arrivesLast(unsigned* ticket, unsigned blocks)
                      : "memory");
     }
     return __syncthreads_or(threadIdx.x == 0 && earlier == blocks - 1) != 0;
-}
-
-//! Returns the \p value of \p lane, of any trivially copyable type.
-template<typename T>
-__device__ __forceinline__ T valueOfLane(T value, unsigned lane)
-{
-    unsigned words[(sizeof(T) + 3) / 4] = {};
-    memcpy(words, &value, sizeof(T));
-#pragma unroll
-    for (unsigned& word : words)
-    {
-        word = __shfl_sync(c_allLanes, word, static_cast<int>(lane));
-    }
-    memcpy(static_cast<void*>(&value), words, sizeof(T));
-    return value;
 }
 
 } // namespace gmx::prim::detail
