@@ -104,7 +104,7 @@ TEST(HostEnvironmentTest, AddressesIncrementsIn64Bits)
 using DeviceEnvironmentTest = DeviceTest;
 MDPRIM_TEST_ON_GPU(DeviceEnvironmentTest);
 
-TEST_P(DeviceEnvironmentTest, TakesMoreThan32BitsOfElementsOrIncrements)
+TEST_P(DeviceEnvironmentTest, TakesLargeCountsAndIncrementsPast32Bits)
 {
     constexpr Index c_count = (Index{ 1 } << 32) + 5;
     std::size_t free = 0;

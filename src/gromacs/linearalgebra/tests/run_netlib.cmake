@@ -7,8 +7,6 @@ endif()
 if(BACKEND STREQUAL "Gpu")
     set(ENV{MDPRIM_NETLIB_GPU} 1)
 endif()
-# A sanitizer's run-time library would insist on being the first to load.
-set(ENV{ASAN_OPTIONS} "$ENV{ASAN_OPTIONS}:verify_asan_link_order=0")
 set(ENV{LD_PRELOAD} "${SHIM}")
 execute_process(COMMAND "${PROGRAM}" OUTPUT_VARIABLE output ERROR_VARIABLE output RESULT_VARIABLE status)
 
