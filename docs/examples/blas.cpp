@@ -13,8 +13,7 @@ int main()
     const Stream stream(Device::best());
     const std::vector<Vec3<double>> hostForces = { { 1, 2, 2 }, { 0, -4, 0 } };
     const std::vector<short> hostGroups = { 1, 0 };
-    DeviceArray<short> groups(stream, 2);
-    upload(stream, viewOf(hostGroups), groups.view());
+    const DeviceArray<short> groups = toDevice(stream, hostGroups);
 
     //! [views]
     DeviceArray<Vec3<float>> f(stream, 2);

@@ -68,8 +68,7 @@ int main()
 {
     const Stream stream(Device::best());
     const std::vector<Vec3<float>> host = { { 1e8F, 2, 3 }, { 1, 4, 5 }, { -1e8F, 6, 7 } };
-    DeviceArray<Vec3<float>> v(stream, 3);
-    upload(stream, viewOf(host), v.view());
+    const DeviceArray<Vec3<float>> v = toDevice(stream, host);
     return sumViews(stream, v.view()) && sumTerms(stream, v.view()) && scatterForces(stream, 3) ? 0
                                                                                                 : 1;
 }

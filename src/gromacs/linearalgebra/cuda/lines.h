@@ -1,7 +1,7 @@
 /*! \internal \file
  * \brief The commonest plan, one run, for kernels of its own.
  *
- * A kernel that can take any Walk needs three times the registers, and so has too few loads in
+ * A kernel that can take any Walk needs more registers, and so has too few loads in
  * flight. Here each block takes one stretch of the run, at offsets that the compiler knows.
  */
 #ifndef MDPRIM_LINEARALGEBRA_CUDA_LINES_H

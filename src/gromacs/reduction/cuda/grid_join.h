@@ -52,10 +52,11 @@ __device__ __forceinline__ Value joinWarps(const Reducer& reducer, Value value, 
  * cost two more trips to memory.
  */
 template<typename Value>
-class Mailbox
+class BlockMailbox
 {
 public:
-    __device__ Mailbox(GridScratch* scratch, Index index) : words_(scratch->words + index * c_words)
+    __device__ BlockMailbox(GridScratch* scratch, Index index) :
+        words_(scratch->words + index * c_words)
     {}
 
     __device__ void post(const Value& value) const
@@ -112,7 +113,7 @@ __device__ __forceinline__ void joinBlocks(const Reducer& reducer, Value value, 
     if (gridDim.x > 1)
     {
         const auto mailboxOf = [&](Index block)
-        { return Mailbox<Value>(scratch, blockIdx.y * gridDim.x + block); };
+        { return BlockMailbox<Value>(scratch, blockIdx.y * gridDim.x + block); };
         if (threadIdx.x == 0 && blockIdx.x < count)
         {
             mailboxOf(blockIdx.x).post(value);

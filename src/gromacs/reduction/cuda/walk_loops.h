@@ -23,8 +23,8 @@ struct Offsets
 
 /*! \brief Stands in for a RunningSums in loops that sum nothing.
  *
- * A loop that is given one adds each step's elements as a batch, which is faster. Whole warps must
- * then enter it, and a use may be repeated, on fresh copies of the loaded values.
+ * A loop that is given a RunningSums adds each step's elements as a batch, which is faster. Whole
+ * warps must then enter it, and a use may be repeated, on fresh copies of the loaded values.
  */
 struct NoSums
 {

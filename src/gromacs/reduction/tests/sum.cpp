@@ -28,8 +28,7 @@ void expectHardSums(const Stream& stream)
 {
     for (const auto& [name, terms] : hardSums<T>())
     {
-        DeviceArray<T> array(stream, static_cast<Index>(terms.size()));
-        upload(stream, viewOf(terms), array.view());
+        const DeviceArray<T> array = toDevice(stream, terms);
         MDPRIM_EXPECT_SAME(sum(stream, array.view()), mpfrSum<T>(terms)) << name;
         MDPRIM_EXPECT_SAME(exactSum(stream, array.view()).template rounded<double>(),
                            mpfrSum<double>(terms))
