@@ -100,13 +100,7 @@ MDPRIM_OUT_OF_LINE Complex<T> scaleRarely(Complex<T> z, int exponent)
 template<typename Count>
 MDPRIM_INLINE Count highestBitOf(Count count)
 {
-#ifdef __CUDA_ARCH__
-    const int zeros = sizeof(Count) == 4 ? __clz(static_cast<int>(count | 1))
-                                         : __clzll(static_cast<long long>(count | 1));
-#else
-    const int zeros = __builtin_clzll(count | 1) - 8 * static_cast<int>(8 - sizeof(Count));
-#endif
-    return count & Count{ 1 } << (8 * sizeof(Count) - 1 - zeros);
+    return count & Count{ 1 } << (63 - leadingZeros(count | 1));
 }
 
 template<typename T, typename Count>

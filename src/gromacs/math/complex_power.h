@@ -38,85 +38,167 @@ struct OddReciprocalTail : OddReciprocalSeries<Sign>
     }
 };
 
-template<int Sign, int Term, typename T>
+//! The exponents for which a logarithm must have digits to spare.
+enum class Exponents
+{
+    Small, //!< The parts add up to less than 2^c_smallExponentBits.
+    Any    //!< Some 26 more bits.
+};
+inline constexpr int c_smallExponentBits = 4;
+
+template<int Sign, Exponents Range, int Term, typename T>
 MDPRIM_INLINE DoubleWord<T> wideOddReciprocals(DoubleWord<T> square)
 {
-    // Enough terms in two words to gain some 26 bits.
-    constexpr int c_wideTerms = Sign < 0 ? 10 : 4;
-    if constexpr (Term == c_wideTerms)
+    constexpr int c_wideTerms = Range == Exponents::Small ? 1 : (Sign < 0 ? 10 : 4);
+    constexpr DoubleWord<T> c_coefficient =
+            DoubleWord<T>(Term % 2 == 0 ? Sign : 1) / (2 * Term + 3);
+    if constexpr (Term + 1 == c_wideTerms)
     {
-        return evaluate<OddReciprocalTail<Sign, Term>>(square.high());
+        const T tail = evaluate<OddReciprocalTail<Sign, c_wideTerms>>(square.high());
+        const DoubleWord<T> sum = fmaWithError(tail, square.high(), c_coefficient.high());
+        return DoubleWord<T>::fromWords(sum.high(), strict::add(sum.low(), c_coefficient.low()));
     }
     else
     {
-        constexpr DoubleWord<T> c_coefficient =
-                DoubleWord<T>(Term % 2 == 0 ? Sign : 1) / (2 * Term + 3);
-        return hornerStep(wideOddReciprocals<Sign, Term + 1>(square), square, c_coefficient);
+        return hornerStep(wideOddReciprocals<Sign, Range, Term + 1>(square), square, c_coefficient);
     }
 }
 
-//! Returns atanh(\p t) if \p Sign is 1 and atan(t) if it is -1, within that series' interval.
-template<int Sign, typename T>
-MDPRIM_INLINE DoubleWord<T> wideInverseTangent(DoubleWord<T> t)
+//! Returns atanh(\p a / \p b) if \p Sign is 1 and atan if it is -1, within that series' interval.
+template<int Sign, Exponents Range, typename T>
+MDPRIM_INLINE DoubleWord<T> wideInverseTangent(DoubleWord<T> a, DoubleWord<T> b)
 {
-    const DoubleWord<T> square = t * t;
-    const DoubleWord<T> sum = hornerStep(t * square, wideOddReciprocals<Sign, 0>(square), t);
-    return fastTwoSum(sum.high(), sum.low());
+    using namespace strict;
+    using Words = DoubleWord<T>;
+    const T t = roughQuotient(a.high(), b.high());
+    const Words square = twoProduct(t, t);
+    const Words cube = twoProduct(t, square.high());
+    // The derivative takes in what the quotient left over.
+    const T remainder = add(strict::fma(negate(t), b.high(), a.high()),
+                            strict::fma(negate(t), b.low(), a.low()));
+    const T step =
+            roughQuotient(remainder, strict::fma(Sign < 0 ? square.high() : negate(square.high()),
+                                                 b.high(), b.high()));
+    return hornerStep(Words::fromWords(cube.high(), strict::fma(t, square.low(), cube.low())),
+                      wideOddReciprocals<Sign, Range, 0>(square), Words::fromWords(t, step));
 }
 
-//! Returns the logarithm of a finite \p z that is not zero, in two words.
+//! Returns \p count * \p unit + \p rest, where the product is zero or the larger term.
 template<typename T>
-MDPRIM_INLINE Complex<DoubleWord<T>> wideLog(Complex<T> z)
+MDPRIM_INLINE DoubleWord<T> plusMultiple(DoubleWord<T> rest, T count, DoubleWord<T> unit)
 {
+    const DoubleWord<T> product = twoProduct(count, unit.high());
+    const DoubleWord<T> sum = fastTwoSum(product.high(), rest.high());
+    return DoubleWord<T>::fromWords(sum.high(),
+                                    strict::add(strict::add(sum.low(), rest.low()),
+                                                strict::fma(count, unit.low(), product.low())));
+}
+
+//! Returns the logarithm of \p z, whose fraction has a safe square. Only absolute errors are small.
+template<Exponents Range, typename T>
+MDPRIM_INLINE Complex<DoubleWord<T>> wideLog(ScaledComplex<T> z)
+{
+    using namespace strict;
     using Words = DoubleWord<T>;
     constexpr Constant<T> c_log = logOfTwo<T>();
     constexpr Constant<T> c_quarterTurn = halfPi<T>();
-    const ScaledComplex<T> s = MDPRIM_LIKELY(isSafeSquare(sumOfSquares(z)))
-                                       ? ScaledComplex<T>{ z, 0 }
-                                       : scaledComplex(z);
-    const T x = s.fraction.real();
-    const T y = s.fraction.imag();
+    const T x = z.fraction.real();
+    const T y = z.fraction.imag();
+    const bool isSteep = less(strict::abs(x), strict::abs(y));
+    const T larger = strict::abs(isSteep ? y : x);
+    const T smaller = strict::abs(isSteep ? x : y);
 
-    const NearOne<T> square = squareNearOne(s.fraction);
-    const Words excess = twoSum(square.high, square.low);
-    const T octaves = strict::multiply(static_cast<T>(square.exponent + 2 * s.exponent), T(0.5));
-    const Words size = Words::fromWords(c_log.high, c_log.middle) * octaves
-                       + wideInverseTangent<1>(excess / (excess + T(2)));
+    const Words largerSquare = twoProduct(larger, larger);
+    const Words sum = fmaWithError(smaller, smaller, largerSquare.high());
+    const NearOne<T> square = nearOne(sum.high(), add(sum.low(), largerSquare.low()));
+    const Words plusTwo = fastTwoSum(T(2), square.high);
+    const Words size =
+            plusMultiple(wideInverseTangent<1, Range>(
+                                 Words::fromWords(square.high, square.low),
+                                 Words::fromWords(plusTwo.high(), add(plusTwo.low(), square.low))),
+                         static_cast<T>(square.exponent + 2 * z.exponent),
+                         Words::fromWords(c_log.high / 2, c_log.middle / 2));
 
     const Octant<T> octant = octantOf(y, x);
-    const bool isDiagonal = (static_cast<int>(octant.eighths) & 1) != 0;
-    const Words denominator =
-            isDiagonal ? twoSum(strict::abs(x), strict::abs(y)) : Words(octant.denominator);
-    const Words angle =
-            Words::fromWords(c_quarterTurn.high / 2, c_quarterTurn.middle / 2) * octant.eighths
-            + wideInverseTangent<-1>(octant.numerator / denominator);
-    return { size, strict::isNegative(y) ? -angle : angle };
+    const Words angle = plusMultiple(
+            wideInverseTangent<-1, Range>(
+                    Words(octant.numerator),
+                    Words::fromWords(octant.denominator, octant.denominatorError)),
+            octant.eighths, Words::fromWords(c_quarterTurn.high / 2, c_quarterTurn.middle / 2));
+    return { size, Words::fromWords(flipSign(angle.high(), signFlagOf(y)),
+                                    flipSign(angle.low(), signFlagOf(y))) };
 }
 
+//! Returns \p a * \p b + \p c * \p d. Where that cancels, the low word is not small beside the
+//! high.
 template<typename T>
-MDPRIM_INLINE Complex<T> expOfWide(Complex<DoubleWord<T>> z)
+MDPRIM_INLINE DoubleWord<T> looseSumOfProducts(DoubleWord<T> a, T b, DoubleWord<T> c, T d)
 {
-    const Complex<T> high(z.real().high(), z.imag().high());
-    const Complex<T> low(z.real().low(), z.imag().low());
-    if (MDPRIM_LIKELY(isBelowPower<c_expLimit<T>>(high.real())
-                      && isBelowPower<Format<T>::c_digits / 2 - 1>(high.imag())))
+    const DoubleWord<T> first = twoProduct(a.high(), b);
+    const DoubleWord<T> second = twoProduct(c.high(), d);
+    const DoubleWord<T> sum = twoSum(first.high(), second.high());
+    const T rest = strict::add(strict::fma(a.low(), b, first.low()),
+                               strict::fma(c.low(), d, second.low()));
+    return DoubleWord<T>::fromWords(sum.high(), strict::add(sum.low(), rest));
+}
+
+//! Whether expOfModerate() takes a number with these high words.
+template<typename T>
+MDPRIM_INLINE bool isModerateExponent(Complex<T> high)
+{
+    return allOf(isBelowPower<c_expLimit<T>>(high.real()),
+                 isBelowPower<Format<T>::c_digits / 2 - 3>(high.imag()));
+}
+
+//! Returns exp(\p high + \p low), where the square of the low part is negligible.
+template<typename T>
+MDPRIM_INLINE Complex<T> expOfModerate(Complex<T> high, Complex<T> low)
+{
+    using strict::fma;
+    const Complex<T> w = exp(high);
+    return { fma(w.real(), low.real(), fma(strict::negate(w.imag()), low.imag(), w.real())),
+             fma(w.imag(), low.real(), fma(w.real(), low.imag(), w.imag())) };
+}
+
+//! Takes a finite \p w, and a finite \p z that is not zero.
+template<typename T>
+MDPRIM_OUT_OF_LINE Complex<T> widePower(Complex<T> z, Complex<T> w)
+{
+    const Complex<DoubleWord<T>> l = wideLog<Exponents::Any>(
+            isSafeSquare(sumOfSquares(z)) ? ScaledComplex<T>{ z, 0 } : scaledComplex(z));
+    const DoubleWord<T> size = twoSum(l.real().high(), l.real().low());
+    const DoubleWord<T> angle = twoSum(l.imag().high(), l.imag().low());
+    const DoubleWord<T> re = size * w.real() - angle * w.imag();
+    const DoubleWord<T> im = size * w.imag() + angle * w.real();
+    const Complex<T> high(re.high(), im.high());
+    if (isModerateExponent(high))
     {
-        const Complex<T> w = exp(high);
-        return w + textbookProduct(w, low);
+        return expOfModerate(high, Complex<T>(re.low(), im.low()));
     }
     if (!isFinite(high))
     {
         return expAnywhere(high);
     }
-    const Complex<T> turn = compensatedProduct(cis(high.imag()), cis(low.imag()));
-    const T growth = isBelowPower<-1>(low.real()) ? low.real() : T(0);
-    return { timesExp(strict::fma(turn.real(), growth, turn.real()), high.real(), 0),
-             timesExp(strict::fma(turn.imag(), growth, turn.imag()), high.real(), 0) };
+    const Complex<T> turn = compensatedProduct(cis(im.high()), cis(im.low()));
+    const T growth = isBelowPower<-1>(re.low()) ? re.low() : T(0);
+    return { timesExp(strict::fma(turn.real(), growth, turn.real()), re.high(), 0),
+             timesExp(strict::fma(turn.imag(), growth, turn.imag()), re.high(), 0) };
 }
 
 template<typename T>
-MDPRIM_OUT_OF_LINE Complex<T> specialPower(Complex<T> z, Complex<T> w)
+MDPRIM_OUT_OF_LINE Complex<T> unusualPower(Complex<T> z, Complex<T> w)
 {
+    if (isFinite(z) && isFinite(w) && !isZero(z))
+    {
+        if constexpr (std::is_same_v<T, float>)
+        {
+            return Complex<T>(exp(textbookProduct(log(Complex<double>(z)), Complex<double>(w))));
+        }
+        else
+        {
+            return widePower(z, w);
+        }
+    }
     if (isZero(z) && strict::less(T(0), w.real()))
     {
         return {};
@@ -124,6 +206,27 @@ MDPRIM_OUT_OF_LINE Complex<T> specialPower(Complex<T> z, Complex<T> w)
     const Complex<T> logarithm = logAnywhere(z);
     return expAnywhere(strict::isZero(w.imag()) ? scaleParts(logarithm, w.real())
                                                 : multiplyAnywhere(logarithm, w));
+}
+
+//! Returns \p w log(\p z) in two words, where z has a safe square and w is small.
+template<typename T>
+MDPRIM_INLINE Complex<DoubleWord<T>> logOfPower(Complex<T> z, Complex<T> w)
+{
+    if constexpr (std::is_same_v<T, float>)
+    {
+        const Complex<double> wide(z);
+        const Complex<double> logarithm(
+                strict::multiply(logOf(nearOne(sumOfSquares(wide), 0.0)), 0.5),
+                arcTangentOfOrdinary(wide.imag(), wide.real()));
+        const Complex<double> product = textbookProduct(logarithm, Complex<double>(w));
+        return { product.real(), product.imag() };
+    }
+    else
+    {
+        const Complex<DoubleWord<T>> l = wideLog<Exponents::Small>(ScaledComplex<T>{ z, 0 });
+        return { looseSumOfProducts(l.real(), w.real(), l.imag(), strict::negate(w.imag())),
+                 looseSumOfProducts(l.real(), w.imag(), l.imag(), w.real()) };
+    }
 }
 
 template<typename T>
@@ -142,20 +245,17 @@ MDPRIM_INLINE Complex<T> generalPower(Complex<T> z, Complex<T> w)
             return sqrtAnywhere(z);
         }
     }
-    if (!MDPRIM_LIKELY(isFinite(z) && isFinite(w) && !isZero(z)))
+    const T size = strict::add(strict::abs(w.real()), strict::abs(w.imag()));
+    if (MDPRIM_LIKELY(
+                allOf(isSafeSquare(sumOfSquares(z)), isBelowPower<c_smallExponentBits>(size))))
     {
-        return specialPower(z, w);
+        const Complex<DoubleWord<T>> l = logOfPower(z, w);
+        if (MDPRIM_LIKELY(isModerateExponent(highsOf(l))))
+        {
+            return expOfModerate(highsOf(l), Complex<T>(l.real().low(), l.imag().low()));
+        }
     }
-    if constexpr (std::is_same_v<T, float>)
-    {
-        return Complex<T>(exp(textbookProduct(log(Complex<double>(z)), Complex<double>(w))));
-    }
-    else
-    {
-        const Complex<DoubleWord<T>> l = wideLog(z);
-        return expOfWide(Complex<DoubleWord<T>>(l.real() * w.real() - l.imag() * w.imag(),
-                                                l.real() * w.imag() + l.imag() * w.real()));
-    }
+    return unusualPower(z, w);
 }
 
 } // namespace detail

@@ -173,15 +173,6 @@ MDPRIM_HOST_DEVICE void forEachWordOf(Term term, int lowestExponent, Add add)
     }
 }
 
-MDPRIM_HOST_DEVICE inline int leadingZeros(std::uint64_t bits)
-{
-#ifdef __CUDA_ARCH__
-    return __clzll(static_cast<long long>(bits));
-#else
-    return __builtin_clzll(bits);
-#endif
-}
-
 //! The leading bits of a sum: enough to round it correctly to float or double at any scale.
 class Total
 {

@@ -62,6 +62,16 @@ MDPRIM_INLINE T fromBits(Bits<T> bits)
     return opaque(bitCast<T>(bits));
 }
 
+//! Takes \p bits that are not all zero.
+MDPRIM_HOST_DEVICE inline int leadingZeros(std::uint64_t bits)
+{
+#ifdef __CUDA_ARCH__
+    return __clzll(static_cast<long long>(bits));
+#else
+    return __builtin_clzll(bits);
+#endif
+}
+
 //! Returns the 32 bits of a float, or the upper 32 of a double.
 template<typename T>
 MDPRIM_INLINE std::uint32_t leadingBits(T x)

@@ -350,6 +350,8 @@ template<typename T>
 struct Octant
 {
     T eighths, numerator, denominator;
+    //! What rounding took from the denominator. It costs nothing unused.
+    T denominatorError;
 };
 
 //! Reduces the angle of (\p x, |\p y|), whose parts are finite and can be added.
@@ -365,9 +367,10 @@ MDPRIM_INLINE Octant<T> octantOf(T y, T x)
     const T right = isDiagonal ? T(1) : (isSteep ? T(2) : T(0));
     const T numerator = strict::fma(negate(diagonal), larger, smaller);
     const T side = copySign(T(1), x);
+    const DoubleWord<T> denominator = fmaWithError(diagonal, smaller, larger);
     return { strict::fma(side, subtract(right, T(2)), T(2)),
-             multiply(numerator, isSteep ? negate(side) : side),
-             strict::fma(diagonal, smaller, larger) };
+             multiply(numerator, isSteep ? negate(side) : side), denominator.high(),
+             denominator.low() };
 }
 
 template<typename T>

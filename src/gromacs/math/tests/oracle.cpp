@@ -49,6 +49,12 @@ public:
             case Function::PowInteger:
                 return { a, b, T(integer(-3, 3) * integer(1, 1 << integer(0, 7))), 0 };
             case Function::Pow:
+                if (integer(0, 1) == 0)
+                {
+                    // Up to where the short path ends, and just past it.
+                    c = 17 * uniform(1);
+                    return { 4 * uniform(1), 4 * uniform(1), c, (17 - std::abs(c)) * uniform(1) };
+                }
                 // Exponents that keep most results in range.
                 c = uniform(1)
                     * std::min(T(1 << integer(0, 12)),
