@@ -138,12 +138,6 @@ MDPRIM_OUT_OF_LINE Complex<T> logAnywhere(Complex<T> z)
     return { logAbsAnywhere(z, 0), arcTangentAnywhere(z.imag(), z.real()) };
 }
 
-template<typename T>
-MDPRIM_OUT_OF_LINE Complex<T> realInfinity(T side)
-{
-    return { Format<T>::c_infinity, strict::copySign(T(0), side) };
-}
-
 //! float or double as it is, and double for an integer.
 template<typename T>
 using Floating = std::enable_if_t<std::is_arithmetic_v<T>,
@@ -178,7 +172,9 @@ MDPRIM_INLINE T arg(Complex<T> z)
 template<typename T>
 MDPRIM_INLINE Complex<T> proj(Complex<T> z)
 {
-    return MDPRIM_LIKELY(!detail::isInfinite(z)) ? z : detail::realInfinity(z.imag());
+    const bool isInfinite = detail::isInfinite(z);
+    return { isInfinite ? detail::Format<T>::c_infinity : z.real(),
+             isInfinite ? strict::copySign(T(0), z.imag()) : z.imag() };
 }
 
 //! Returns cos(\p angle) + i sin(\p angle), within 2 ulp in each part.

@@ -208,18 +208,45 @@ MDPRIM_OUT_OF_LINE Complex<T> unusualPower(Complex<T> z, Complex<T> w)
                                                 : multiplyAnywhere(logarithm, w));
 }
 
+//! Returns the logarithm of \p z, which has a safe square, with the digits that a small power
+//! needs.
+MDPRIM_INLINE Complex<double> logForFloats(Complex<double> z)
+{
+    using namespace strict;
+    constexpr int c_digits = Format<float>::c_digits + c_smallExponentBits;
+    const auto inverseTangent = [](auto series, double a, double b)
+    {
+        const double t = roughQuotient(a, b);
+        const double square = multiply(t, t);
+        return strict::fma(multiply(t, square),
+                           evaluate<Coarse<decltype(series), c_digits>>(square), t);
+    };
+    const NearOne<double> square = nearOne(sumOfSquares(z), 0.0);
+    const Octant<double> octant = octantOf(z.imag(), z.real());
+    const double angle = strict::fma(
+            octant.eighths, halfPi<double>().high / 2,
+            inverseTangent(OddReciprocalSeries<-1>(), octant.numerator, octant.denominator));
+    return { strict::fma(
+                     static_cast<double>(square.exponent), logOfTwo<double>().high / 2,
+                     inverseTangent(OddReciprocalSeries<1>(), square.high, add(square.high, 2.0))),
+             flipSign(angle, signFlagOf(z.imag())) };
+}
+
 //! Returns \p w log(\p z) in two words, where z has a safe square and w is small.
 template<typename T>
 MDPRIM_INLINE Complex<DoubleWord<T>> logOfPower(Complex<T> z, Complex<T> w)
 {
     if constexpr (std::is_same_v<T, float>)
     {
-        const Complex<double> wide(z);
-        const Complex<double> logarithm(
-                strict::multiply(logOf(nearOne(sumOfSquares(wide), 0.0)), 0.5),
-                arcTangentOfOrdinary(wide.imag(), wide.real()));
-        const Complex<double> product = textbookProduct(logarithm, Complex<double>(w));
-        return { product.real(), product.imag() };
+        const Complex<double> product =
+                textbookProduct(logForFloats(Complex<double>(z)), Complex<double>(w));
+        const auto split = [](double x)
+        {
+            const auto high = strict::convert<float>(x);
+            return DoubleSingle::fromWords(high, strict::convert<float>(strict::subtract(
+                                                         x, strict::convert<double>(high))));
+        };
+        return { split(product.real()), split(product.imag()) };
     }
     else
     {

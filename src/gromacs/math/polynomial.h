@@ -25,13 +25,23 @@ struct Polynomial
     int terms;
 };
 
+//! A series of which only \p Digits are wanted, whatever its format.
+template<typename Series, int Digits>
+struct Coarse : Series
+{};
+
+template<typename T, typename Series>
+inline constexpr int c_wantedDigits = Format<T>::c_digits;
+template<typename T, typename Series, int Digits>
+inline constexpr int c_wantedDigits<T, Coarse<Series, Digits>> = Digits;
+
 //! Trades the highest terms for Chebyshev polynomials while that costs less than a quarter of u.
 template<typename T, typename Series>
 MDPRIM_HOST_DEVICE constexpr Polynomial<T> economise()
 {
     using Wide = std::common_type_t<T, double>;
     Wide corrections[c_seriesTerms] = {};
-    Wide allowance = c_powerOfTwo<Wide, -Format<T>::c_digits - 2> / Series::c_limit;
+    Wide allowance = c_powerOfTwo<Wide, -c_wantedDigits<T, Series> - 2> / Series::c_limit;
     int n = c_seriesTerms - 1;
     for (; n > 0; --n)
     {
