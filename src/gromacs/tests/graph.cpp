@@ -1,7 +1,6 @@
-#include <cuda_runtime_api.h>
-
 #include "gromacs/linearalgebra/blas1.h"
 #include "gromacs/reduction/sum.h"
+#include "testutils/captured_graph.h"
 #include "testutils/device_test.h"
 
 namespace gmx::prim::test
@@ -32,20 +31,13 @@ TEST_P(GraphTest, ClearScaleAndSumReplayWithTheBitsOfDirectCalls)
     const std::vector<double> direct = toHost(total);
     EXPECT_NEAR(direct[0], 0.91 * 9.3866, 1e-3);
 
-    cudaGraph_t graph = nullptr;
-    cudaGraphExec_t replay = nullptr;
-    ASSERT_EQ(cudaStreamBeginCapture(stream().native(), cudaStreamCaptureModeGlobal), cudaSuccess);
-    step();
-    ASSERT_EQ(cudaStreamEndCapture(stream().native(), &graph), cudaSuccess);
-    ASSERT_EQ(cudaGraphInstantiate(&replay, graph, 0), cudaSuccess);
+    const CapturedGraph graph(stream(), step);
     for (int turn = 0; turn < 2; ++turn)
     {
         total.clear(stream());
-        EXPECT_EQ(cudaGraphLaunch(replay, stream().native()), cudaSuccess);
+        graph.replay(stream());
         EXPECT_EQ(toHost(total), direct);
     }
-    cudaGraphExecDestroy(replay);
-    cudaGraphDestroy(graph);
 }
 
 MDPRIM_TEST_ON_GPU(GraphTest);

@@ -7,6 +7,7 @@
 
 #include "gromacs/gpu_utils/errors.h"
 #include "gromacs/gpu_utils/pinned_vector.h"
+#include "testutils/captured_graph.h"
 #include "testutils/device_test.h"
 
 namespace gmx::prim::test
@@ -177,21 +178,18 @@ TEST_P(StreamOrderTest, AGraphReplaysClearFillAndCopy)
     DeviceArray<double> source(stream(), Layout::rows(1000, 3));
     DeviceArray<int> total(stream(), Layout::planes(1000, 3));
     std::vector<double> host(3000);
-    cudaGraph_t graph = nullptr;
-    cudaGraphExec_t executable = nullptr;
-    ASSERT_EQ(cudaStreamBeginCapture(stream().native(), cudaStreamCaptureModeGlobal), cudaSuccess);
-    source.clear(stream());
-    fill(stream(), source.view(), 2);
-    copy(stream(), source.view(), total.view(), TransferOptions().add());
-    EXPECT_THROW(download(stream(), source.view(), viewOf(host.data(), source.layout())),
-                 std::logic_error);
-    ASSERT_EQ(cudaStreamEndCapture(stream().native(), &graph), cudaSuccess);
-    ASSERT_EQ(cudaGraphInstantiate(&executable, graph), cudaSuccess);
-    ASSERT_EQ(cudaGraphLaunch(executable, stream().native()), cudaSuccess);
-    ASSERT_EQ(cudaGraphLaunch(executable, stream().native()), cudaSuccess);
+    const auto step = [&]
+    {
+        source.clear(stream());
+        fill(stream(), source.view(), 2);
+        copy(stream(), source.view(), total.view(), TransferOptions().add());
+        EXPECT_THROW(download(stream(), source.view(), viewOf(host.data(), source.layout())),
+                     std::logic_error);
+    };
+    const CapturedGraph graph(stream(), step);
+    graph.replay(stream());
+    graph.replay(stream());
     EXPECT_TRUE(allEqual(toHost(total), 4));
-    cudaGraphExecDestroy(executable);
-    cudaGraphDestroy(graph);
 }
 
 MDPRIM_TEST_ON_GPU(StreamOrderTest);

@@ -10,6 +10,8 @@
 
 #ifdef MDPRIM_HAVE_CUDA
 #    include <cuda_runtime_api.h>
+
+#    include "testutils/captured_graph.h"
 #endif
 
 namespace gmx::prim::test
@@ -141,30 +143,23 @@ TEST_P(DeviceEnvironmentTest, ReplaysFromAGraphWithOneKernelForEachCall)
     {
         views[i] = x.view().slice(64 * i, 64);
     }
-    cudaGraph_t graph = nullptr;
-    cudaGraphExec_t replay = nullptr;
-    ASSERT_EQ(cudaStreamBeginCapture(stream().native(), cudaStreamCaptureModeGlobal), cudaSuccess);
+    const auto step = [&]
     {
-        const std::vector<double> shortLived(100, 4);
-        scalBatch(stream(), viewOf(shortLived), views);
-    }
-    scalByGroup(stream(), factors.view(), groups.view(), x.view());
-    scalAndSumOfSquares(stream(), 2, x.view(), results.view().slice(0, 1));
-    axpy(stream(), 1, x.view(), y.view());
-    dot(stream(), x.view(), y.view(), results.view().slice(1, 1));
-    iamax(stream(), y.view(), index.view());
-    ASSERT_EQ(cudaStreamEndCapture(stream().native(), &graph), cudaSuccess);
-    std::size_t nodes = 0;
-    EXPECT_EQ(cudaGraphGetNodes(graph, nullptr, &nodes), cudaSuccess);
-    EXPECT_EQ(nodes, 6U);
-    ASSERT_EQ(cudaGraphInstantiate(&replay, graph, 0), cudaSuccess);
-    for (int step = 0; step < 2; ++step)
-    {
-        EXPECT_EQ(cudaGraphLaunch(replay, stream().native()), cudaSuccess);
-    }
+        {
+            const std::vector<double> shortLived(100, 4);
+            scalBatch(stream(), viewOf(shortLived), views);
+        }
+        scalByGroup(stream(), factors.view(), groups.view(), x.view());
+        scalAndSumOfSquares(stream(), 2, x.view(), results.view().slice(0, 1));
+        axpy(stream(), 1, x.view(), y.view());
+        dot(stream(), x.view(), y.view(), results.view().slice(1, 1));
+        iamax(stream(), y.view(), index.view());
+    };
+    const CapturedGraph graph(stream(), step);
+    EXPECT_EQ(graph.nodes(), 6U);
+    graph.replay(stream());
+    graph.replay(stream());
     EXPECT_EQ(toHost(results), (std::vector<double>{ 6400 * 16, 6400 * 4 * 7 }));
-    cudaGraphExecDestroy(replay);
-    cudaGraphDestroy(graph);
 }
 #endif
 

@@ -5,6 +5,7 @@
 #include "gromacs/reduction/reduce.h"
 #include "gromacs/reduction/sum.h"
 #include "gromacs/reduction/tests/oracle.h"
+#include "testutils/captured_graph.h"
 #include "testutils/device_test.h"
 
 namespace gmx::prim::test
@@ -108,16 +109,6 @@ __global__ void sumInKernel(const T* terms, Index count, T* results, SumAdder<T>
 class KernelSumTest : public DeviceTest
 {
 public:
-    cudaGraphExec_t endCapture()
-    {
-        cudaGraph_t graph = nullptr;
-        cudaGraphExec_t replay = nullptr;
-        EXPECT_EQ(cudaStreamEndCapture(stream().native(), &graph), cudaSuccess);
-        EXPECT_EQ(cudaGraphInstantiate(&replay, graph, 0), cudaSuccess);
-        cudaGraphDestroy(graph);
-        return replay;
-    }
-
     template<typename T>
     void expectHardSums()
     {
@@ -153,20 +144,21 @@ TEST_P(KernelSumTest, AGraphReplaysSumsThatReadEachOther)
     const DeviceArray<float> array = toDevice(terms);
     DeviceArray<float> results(stream(), 3);
     stream().synchronize();
-    ASSERT_EQ(cudaStreamBeginCapture(stream().native(), cudaStreamCaptureModeGlobal), cudaSuccess);
-    results.clear(stream());
-    sum(stream(), array.view(), results.view().slice(0, 1));
-    reduce(stream(), array.size(), FloatAt{ array.data() }, results.view().slice(1, 1));
-    sum(stream(), results.view(), results.view().slice(2, 1));
-    EXPECT_THROW(sum(stream(), array.view()), std::logic_error);
-    const cudaGraphExec_t replay = endCapture();
+    const auto step = [&]
+    {
+        results.clear(stream());
+        sum(stream(), array.view(), results.view().slice(0, 1));
+        reduce(stream(), array.size(), FloatAt{ array.data() }, results.view().slice(1, 1));
+        sum(stream(), results.view(), results.view().slice(2, 1));
+        EXPECT_THROW(sum(stream(), array.view()), std::logic_error);
+    };
+    const CapturedGraph graph(stream(), step);
     const auto total = mpfrSum<float>(terms);
     for (int turn = 0; turn < 2; ++turn)
     {
-        EXPECT_EQ(cudaGraphLaunch(replay, stream().native()), cudaSuccess);
+        graph.replay(stream());
         EXPECT_EQ(toHost(results), std::vector<float>({ total, total, 2 * total }));
     }
-    cudaGraphExecDestroy(replay);
 }
 
 TEST_P(KernelSumTest, GraphsFromOneStreamReplaySideBySide)
@@ -177,28 +169,27 @@ TEST_P(KernelSumTest, GraphsFromOneStreamReplaySideBySide)
     stream().synchronize();
     for (int generation = 0; generation < 2; ++generation)
     {
-        std::vector<std::pair<Stream, cudaGraphExec_t>> replays;
+        std::vector<std::pair<Stream, CapturedGraph>> replays;
         for (int i = 0; i < c_graphs; ++i)
         {
-            ASSERT_EQ(cudaStreamBeginCapture(stream().native(), cudaStreamCaptureModeGlobal),
-                      cudaSuccess);
-            for (int repeat = 0; repeat < 20; ++repeat)
+            const auto sumOften = [&]
             {
-                sum(stream(), ones.view().slice(0, 10000 * (i + 1) - generation),
-                    results.view().slice(i, 1));
-            }
-            const cudaGraphExec_t replay = endCapture();
-            replays.emplace_back(Stream(device()), replay);
+                for (int repeat = 0; repeat < 20; ++repeat)
+                {
+                    sum(stream(), ones.view().slice(0, 10000 * (i + 1) - generation),
+                        results.view().slice(i, 1));
+                }
+            };
+            replays.emplace_back(Stream(device()), CapturedGraph(stream(), sumOften));
         }
-        for (const auto& [other, replay] : replays)
+        for (const auto& [other, graph] : replays)
         {
-            EXPECT_EQ(cudaGraphLaunch(replay, other.native()), cudaSuccess);
+            graph.replay(other);
         }
         for (int i = 0; i < c_graphs; ++i)
         {
             replays[i].first.synchronize();
             EXPECT_EQ(toHost(results)[i], 10000 * (i + 1) - generation);
-            cudaGraphExecDestroy(replays[i].second);
         }
     }
 }
