@@ -40,7 +40,7 @@ GpuStream::~GpuStream()
 {
     // Each call may fail, as it does once the runtime has shut down after main().
     const DeviceScope scope(device_);
-    if (ownsStream_ || launcher_->ownsMemory() || indexFault_ != nullptr || !resources_.empty())
+    if (ownsStream_ || launcher_->ownsMemory() || !resources_.empty())
     {
         succeeded(cudaStreamSynchronize(stream_));
     }
@@ -150,26 +150,12 @@ void GpuStream::finish(Ticket ticket)
 
 unsigned* GpuStream::indexFaultFlag()
 {
-    if (indexFault_ == nullptr)
-    {
-        indexFault_ = allocateMappedScratch(device_, sizeof(unsigned));
-        *static_cast<unsigned*>(indexFault_.get()) = 0;
-    }
-    return static_cast<unsigned*>(indexFault_.get());
+    return launcher_->indexFaultFlag();
 }
 
 void GpuStream::reportFaults()
 {
-    if (indexFault_ != nullptr && __atomic_exchange_n(indexFaultFlag(), 0, __ATOMIC_RELAXED) != 0)
-    {
-        fail<std::out_of_range>(
-                "earlier work on this stream met an index past the end of its table, such as a "
-                "group with no factor; that item was left as it was");
-    }
-    if (launcher_->takeFault())
-    {
-        failValueRange();
-    }
+    launcher_->reportFaults();
 }
 
 } // namespace gmx::prim::detail

@@ -76,7 +76,6 @@ private:
     bool ownsStream_;
     cudaStream_t stream_;
     cudaMemPool_t pool_ = nullptr;
-    ScratchMemory indexFault_{ nullptr, nullptr };
     std::vector<std::pair<std::type_index, std::shared_ptr<void>>> resources_;
 };
 

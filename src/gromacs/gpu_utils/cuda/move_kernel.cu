@@ -53,8 +53,12 @@ __device__ void runBlock(const JobList<Capacity>& list, const Job& job, std::uin
         {
             waitForEarlierKernel();
         }
-        Operations::visit(operation, [&](auto tag)
-                          { readTile<typename decltype(tag)::Type>(job, cursors.read, shared); });
+        Operations::visit(operation,
+                          [&](auto tag)
+                          {
+                              readTile<typename decltype(tag)::Type, Capacity == 1>(
+                                      job, cursors.read, shared);
+                          });
         const bool isLast = tile + list.blocksPerJob >= job.tiling.tiles;
         if (isLast && !signal.writesHost)
         {
@@ -63,12 +67,15 @@ __device__ void runBlock(const JobList<Capacity>& list, const Job& job, std::uin
         __pipeline_wait_prior(0);
         __syncthreads();
         bool fits = true;
-        Operations::visit(
-                operation, [&](auto tag)
-                { fits = writeTile<typename decltype(tag)::Type>(job, cursors.write, shared); });
+        Operations::visit(operation,
+                          [&](auto tag)
+                          {
+                              fits = writeTile<typename decltype(tag)::Type, Capacity == 1>(
+                                      job, cursors.write, shared);
+                          });
         if (!fits)
         {
-            *const_cast<volatile int*>(&signal.mailbox->hasFault) = 1;
+            *const_cast<volatile unsigned*>(&signal.mailbox->hasValueFault) = 1;
             __threadfence_system();
         }
         if (!isLast || signal.ticket != 0)

@@ -31,7 +31,9 @@ struct Mailbox
     //! The ticket of the last launch that has finished with host memory.
     alignas(64) Ticket progress;
     //! Whether a value did not fit its destination.
-    alignas(64) int hasFault;
+    alignas(64) unsigned hasValueFault;
+    //! Whether an item was skipped for an index past the end of its table.
+    unsigned hasIndexFault;
 };
 
 struct Signal

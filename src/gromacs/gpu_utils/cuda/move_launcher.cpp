@@ -144,15 +144,34 @@ void MoveLauncher::waitForAll()
     knownFinished_.store(lastTicket_, std::memory_order_release);
 }
 
-void MoveLauncher::raiseFault()
+void MoveLauncher::raiseValueFault()
 {
-    __atomic_store_n(&mailbox()->hasFault, 1, __ATOMIC_RELAXED);
+    __atomic_store_n(&mailbox()->hasValueFault, 1, __ATOMIC_RELAXED);
 }
 
-bool MoveLauncher::takeFault()
+unsigned* MoveLauncher::indexFaultFlag()
 {
-    return mailbox_ != nullptr && __atomic_load_n(&mailbox()->hasFault, __ATOMIC_RELAXED) != 0
-           && __atomic_exchange_n(&mailbox()->hasFault, 0, __ATOMIC_RELAXED) != 0;
+    prepareSignals();
+    return &mailbox()->hasIndexFault;
+}
+
+void MoveLauncher::reportFaults()
+{
+    const auto take = [](unsigned* flag)
+    {
+        return __atomic_load_n(flag, __ATOMIC_RELAXED) != 0
+               && __atomic_exchange_n(flag, 0, __ATOMIC_RELAXED) != 0;
+    };
+    if (mailbox_ != nullptr && take(&mailbox()->hasIndexFault))
+    {
+        fail<std::out_of_range>(
+                "earlier work on this stream met an index past the end of its table, such as a "
+                "group with no factor; that item was left as it was");
+    }
+    if (mailbox_ != nullptr && take(&mailbox()->hasValueFault))
+    {
+        failValueRange();
+    }
 }
 
 } // namespace gmx::prim::detail

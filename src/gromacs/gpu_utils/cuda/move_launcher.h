@@ -47,9 +47,11 @@ public:
     void waitForAll();
 
     //! Notes that a value did not fit its destination. Any thread may, within a transfer.
-    void raiseFault();
-    //! Returns whether a fault has been noted since the last call.
-    bool takeFault();
+    void raiseValueFault();
+    //! Returns a word that a kernel sets if it skips an index out of range.
+    unsigned* indexFaultFlag();
+    //! Throws for one fault that has been noted, and forgets it.
+    void reportFaults();
 
     //! Returns whether queued kernels may use memory that this object will free.
     bool ownsMemory() const { return mailbox_ != nullptr; }

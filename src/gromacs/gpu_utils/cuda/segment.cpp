@@ -118,7 +118,7 @@ void Segment::runLanes(MoveLauncher* launcher, int round, int thread, int thread
             if (move.size() > 0 && count > 0
                 && !moveOnHost(simplified(sliced(move, comb.axis, first, count)), cacheUse_))
             {
-                launcher->raiseFault();
+                launcher->raiseValueFault();
             }
         }
     }

@@ -15,6 +15,25 @@ namespace gmx::prim::detail
 //! A thread has this many loads in flight before it needs one of them.
 constexpr int c_batch = 4;
 
+template<Lookup Kind>
+using Entry = std::conditional_t<Kind == Lookup::General, Index, int>;
+
+/*! \brief Calls `work(kind)` with the walk's Lookup as a constant.
+ *
+ * Without \p HasLinear the general lookup stands in for the linear one, which saves registers.
+ */
+template<bool HasLinear, typename Work>
+__device__ __forceinline__ auto withLookup(const Walk& walk, const Work& work)
+{
+    if (walk.lookup == Lookup::None)
+    {
+        return work(std::integral_constant<Lookup, Lookup::None>());
+    }
+    return HasLinear && walk.lookup == Lookup::Linear
+                   ? work(std::integral_constant<Lookup, Lookup::Linear>())
+                   : work(std::integral_constant<Lookup, Lookup::General>());
+}
+
 //! One thread's way through a tile on one side.
 struct Cursor
 {
@@ -55,19 +74,37 @@ struct Cursor
         left -= steps * walk.step;
     }
 
-    //! Returns the map's entry \p ahead steps on; the item if there is no map; -1 past the end.
-    __device__ Index entry(const Move& move, const Walk& walk, int ahead) const
+    //! Gets the map's entries for the next steps. They are negative for holes, and past the end.
+    template<Lookup Kind, int Count>
+    __device__ void loadEntries(const Move& move, const Walk& walk,
+                                Entry<Kind> (&entries)[Count]) const
     {
-        const Index position = item + ahead * walk.itemStep;
-        return ahead * walk.step >= left ? -1 : move.isMapped() ? move.map[position] : position;
+        const std::int32_t* narrow =
+                Kind == Lookup::Linear ? move.map.onDevice + move.map.first + item : nullptr;
+#pragma unroll
+        for (int i = 0; i < Count; ++i)
+        {
+            entries[i] = i * walk.step >= left    ? -1
+                         : Kind == Lookup::Linear ? __ldg(narrow + i * walk.itemStep)
+                                                  : 0;
+            if (Kind == Lookup::General && entries[i] == 0 && move.isMapped())
+            {
+                entries[i] = static_cast<Entry<Kind>>(move.map[item + i * walk.itemStep]);
+            }
+        }
     }
 
-    //! Returns the address \p ahead steps on, for a walk that looks items up.
+    //! Returns the address \p ahead steps on, where the map has \p mapEntry.
+    template<Lookup Kind>
     __device__ char* lookUp(const Side& side, const Walk& walk, int ahead, bool followsMap,
-                            Index mapEntry) const
+                            Entry<Kind> mapEntry) const
     {
-        return address + ahead * walk.stepBytes
-               + side.itemOffset(followsMap ? mapEntry : item + ahead * walk.itemStep);
+        char* const stepped = address + ahead * walk.stepBytes;
+        if (Kind == Lookup::General && walk.looksUpItems)
+        {
+            return stepped + side.itemOffset(followsMap ? mapEntry : item + ahead * walk.itemStep);
+        }
+        return Kind == Lookup::Linear ? stepped + Index{ mapEntry } * walk.entryBytes : stepped;
     }
 
 private:
@@ -136,62 +173,52 @@ __device__ void fetch(char* slot, const char* address, const Side& side)
     }
 }
 
-//! Starts this thread's loads of the tile. `__pipeline_wait_prior(0)` waits for them.
-template<typename Operation>
-__device__ void readTile(const Job& job, Cursor cursor, char* shared)
+template<typename From, Lookup Kind>
+__device__ void readScalars(const Job& job, Cursor cursor, char* shared)
 {
-    using From = typename Operation::From;
-    constexpr int c_count = std::is_same_v<From, AnyScalar> ? 1 : c_batch;
+    // A batch waits for its entries before it can start a load, so the cheap ones come in pairs.
+    constexpr int c_count = std::is_same_v<From, AnyScalar> ? 1
+                            : Kind == Lookup::Linear        ? 2 * c_batch
+                                                            : c_batch;
     const Move& move = job.move;
     const Walk& walk = job.tiling.read;
-    if (!Operation(move).readsSource())
-    {
-        return;
-    }
-    if (walk.looksUpItems)
-    {
 #pragma unroll 1
-        for (; cursor.left > 0; cursor.advance(walk, c_count))
+    for (; cursor.left > 0; cursor.advance(walk, c_count))
+    {
+        Entry<Kind> entries[c_count];
+        cursor.loadEntries<Kind>(move, walk, entries);
+#pragma unroll
+        for (int i = 0; i < c_count; ++i)
         {
-            Index entries[c_count];
-#pragma unroll
-            for (int i = 0; i < c_count; ++i)
+            if (entries[i] >= 0)
             {
-                entries[i] = cursor.entry(move, walk, i);
-            }
-#pragma unroll
-            for (int i = 0; i < c_count; ++i)
-            {
-                const char* const address = cursor.lookUp(
-                        move.from, walk, i, move.mapRole == MapRole::Gather, entries[i]);
-                if (entries[i] >= 0)
-                {
-                    fetch<From>(shared + cursor.slot + i * walk.slotStep, address, move.from);
-                }
+                fetch<From>(shared + cursor.slot + i * walk.slotStep,
+                            cursor.lookUp<Kind>(move.from, walk, i, move.mapRole == MapRole::Gather,
+                                                entries[i]),
+                            move.from);
             }
         }
     }
-    else
+}
+
+//! Starts this thread's loads of the tile. `__pipeline_wait_prior(0)` waits for them.
+template<typename Operation, bool HasLinear>
+__device__ void readTile(const Job& job, const Cursor& cursor, char* shared)
+{
+    if (Operation(job.move).readsSource())
     {
-#pragma unroll 1
-        for (; cursor.left > 0; cursor.advance(walk, c_count))
-        {
-#pragma unroll
-            for (int i = 0; i < c_count; ++i)
-            {
-                if (i * walk.step < cursor.left)
-                {
-                    fetch<From>(shared + cursor.slot + i * walk.slotStep,
-                                cursor.address + i * walk.stepBytes, move.from);
-                }
-            }
-        }
+        withLookup<HasLinear>(job.tiling.read,
+                              [&](auto kind)
+                              {
+                                  readScalars<typename Operation::From, decltype(kind)::value>(
+                                          job, cursor, shared);
+                              });
+        __pipeline_commit();
     }
-    __pipeline_commit();
 }
 
 //! Writes this thread's scalars, with each batch's loads ahead of its stores.
-template<typename Operation, bool LooksUpItems>
+template<typename Operation, Lookup Kind>
 __device__ bool writeScalars(const Job& job, Cursor cursor, const char* shared)
 {
     using From = typename Operation::From;
@@ -207,6 +234,8 @@ __device__ bool writeScalars(const Job& job, Cursor cursor, const char* shared)
 #pragma unroll 1
     for (; cursor.left > 0; cursor.advance(walk, c_count))
     {
+        Entry<Kind> entries[c_count];
+        cursor.loadEntries<Kind>(move, walk, entries);
         char* addresses[c_count];
         bool hasValue[c_count];
         From values[c_count] = {};
@@ -214,11 +243,9 @@ __device__ bool writeScalars(const Job& job, Cursor cursor, const char* shared)
 #pragma unroll
         for (int i = 0; i < c_count; ++i)
         {
-            const Index entry = LooksUpItems ? cursor.entry(move, walk, i) : 0;
-            hasValue[i] = LooksUpItems ? entry >= 0 : i * walk.step < cursor.left;
-            addresses[i] = LooksUpItems ? cursor.lookUp(move.to, walk, i,
-                                                        move.mapRole == MapRole::Scatter, entry)
-                                        : cursor.address + i * walk.stepBytes;
+            hasValue[i] = entries[i] >= 0;
+            addresses[i] = cursor.lookUp<Kind>(move.to, walk, i, move.mapRole == MapRole::Scatter,
+                                               entries[i]);
             if (operation.readsDestination() && hasValue[i])
             {
                 olds[i] = loadScalar<To>(addresses[i], move.to);
@@ -238,7 +265,7 @@ __device__ bool writeScalars(const Job& job, Cursor cursor, const char* shared)
                             operation(values[i], olds[i], Operation::parameter(move, component),
                                       &fits));
             }
-            else if (LooksUpItems && move.fillsHoles && i * walk.step < cursor.left)
+            else if (Kind != Lookup::None && move.fillsHoles && i * walk.step < cursor.left)
             {
                 storeScalar(addresses[i], move.to, AnyScalar{ move.fills[component] }.as<To>());
             }
@@ -248,11 +275,12 @@ __device__ bool writeScalars(const Job& job, Cursor cursor, const char* shared)
 }
 
 //! Writes this thread's part of the tile, and returns whether its values fitted.
-template<typename Operation>
+template<typename Operation, bool HasLinear>
 __device__ bool writeTile(const Job& job, const Cursor& cursor, const char* shared)
 {
-    return job.tiling.write.looksUpItems ? writeScalars<Operation, true>(job, cursor, shared)
-                                         : writeScalars<Operation, false>(job, cursor, shared);
+    return withLookup<HasLinear>(
+            job.tiling.write, [&](auto kind)
+            { return writeScalars<Operation, decltype(kind)::value>(job, cursor, shared); });
 }
 
 } // namespace gmx::prim::detail

@@ -1,6 +1,8 @@
 #include "gromacs/gpu_utils/planner/tiling.h"
 
 #include <algorithm>
+#include <climits>
+#include <cstdlib>
 
 #include "gromacs/gpu_utils/message.h"
 
@@ -113,8 +115,14 @@ Walk walkOf(const Tiling& tiling, const Move& move, const Side& side, const Axis
     walk.itemStep = stepsItems ? step : 0;
     walk.componentStep = walk.stepAxis == move.componentAxis ? step : 0;
     walk.slotStep = step * tiling.slotStrides[walk.stepAxis];
-    walk.looksUpItems = followsMap || (move.isMapped() && move.map.hasHoles)
-                        || (stepsItems && walk.packBits < side.packShift);
+    const bool readsMap = followsMap || (move.isMapped() && move.map.hasHoles);
+    const bool isLinear = followsMap ? !side.isPacked() && std::abs(side.strides[0]) <= INT_MAX
+                                     : !stepsItems || walk.packBits == side.packShift;
+    walk.lookup = !isLinear || (readsMap && move.map.isWide) ? Lookup::General
+                  : readsMap                                 ? Lookup::Linear
+                                                             : Lookup::None;
+    walk.entryBytes = isLinear && followsMap ? static_cast<int>(side.strides[0]) : 0;
+    walk.looksUpItems = followsMap || walk.lookup == Lookup::General;
     walk.stepBytes = !stepsItems         ? step * side.strides[walk.stepAxis]
                      : walk.looksUpItems ? 0
                                          : side.itemOffset(step);

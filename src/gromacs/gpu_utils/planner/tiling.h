@@ -60,6 +60,16 @@ struct Divisor
     }
 };
 
+//! What a walk has to work out for each item, beyond its steps.
+enum class Lookup : std::uint8_t
+{
+    None,
+    //! A 32-bit entry of the map, which moves the address by `entryBytes` for each unit.
+    Linear,
+    //! Any entry of the map, and the item's place in packs.
+    General
+};
+
 //! Spreads a block's threads over a box in one side's memory order, and steps it through the tile.
 struct Walk
 {
@@ -78,6 +88,9 @@ struct Walk
     int slotStep;
     //! The bytes of one step, without those for axis 0 if `looksUpItems`.
     Index stepBytes;
+    int entryBytes;
+    Lookup lookup;
+    //! Whether the item's offset comes from the lookup.
     bool looksUpItems;
 
     //! Returns the index along \p axis at which \p thread starts.
