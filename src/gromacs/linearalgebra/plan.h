@@ -53,7 +53,13 @@ struct Plan
     template<typename Number>
     MDPRIM_HOST_DEVICE Number* start(int operand, Index component) const
     {
-        return static_cast<Number*>(operands[operand]) + component * componentStrides[operand];
+        Number* first =
+                static_cast<Number*>(operands[operand]) + component * componentStrides[operand];
+#ifdef __CUDA_ARCH__
+        asm("" : "+l"(first)); // nvcc would otherwise multiply again at each load.
+        __builtin_assume(__isGlobal(first));
+#endif
+        return first;
     }
 };
 

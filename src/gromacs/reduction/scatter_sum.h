@@ -16,7 +16,7 @@
 #include "gromacs/reduction/scatter_adder.h"
 
 #ifdef __CUDACC__
-#    include "gromacs/gpu_utils/cuda/gpu_stream.h"
+#    include "gromacs/reduction/cuda/gpu_call.h"
 #endif
 
 namespace gmx::prim
@@ -93,6 +93,7 @@ __global__ void __launch_bounds__(c_blockThreads)
          first += Index{ gridDim.x } * perBlock)
     {
         const ScatterAdder cached = cache.open(adder);
+        awaitEarlierWork();
         if (threadIdx.x < perBlock && first + threadIdx.x < count)
         {
             functor(first + threadIdx.x, cached);
@@ -141,9 +142,9 @@ void scatter(const Stream& stream, ScatterSum& sums, Index count, const Functor&
         const auto perBlock = static_cast<unsigned>(
                 std::min<Index>(warps * detail::c_warpLanes, detail::c_blockThreads));
         const Index blocks = std::min<Index>((count + perBlock - 1) / perBlock, INT32_MAX);
-        detail::launch(stream, detail::scatterKernel<Functor>,
-                       { dim3(static_cast<unsigned>(blocks)), dim3(detail::c_blockThreads) }, count,
-                       perBlock, adder, functor);
+        detail::GpuCall(stream).launch(detail::scatterKernel<Functor>,
+                                       static_cast<unsigned>(blocks), count, perBlock, adder,
+                                       functor);
     }
 #else
     detail::failWithoutNvcc("scatter");

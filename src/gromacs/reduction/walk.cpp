@@ -1,5 +1,6 @@
 #include "gromacs/reduction/walk.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <utility>
 
@@ -21,7 +22,24 @@ WalkBox boxOf(const Layout& x, const Layout& y)
                  layout.packPhase(),
                  __builtin_ctzll(static_cast<unsigned long long>(layout.packWidth())) };
     };
-    return { { x.extent(0), x.extent(1), x.extent(2) }, 0, 0, { operandOf(x), operandOf(y) } };
+    return {
+        { x.extent(0), x.extent(1), x.extent(2) }, 0, 0, { operandOf(x), operandOf(y) }, 0, 1
+    };
+}
+
+//! Picks the slowest axis with enough steps to pay for a thread's start, or else a long one.
+void chooseStepAxis(WalkBox& box)
+{
+    constexpr Index c_enoughSteps = 16;
+    constexpr int c_widestPackShift = 10;
+    const int packShift = std::max(box.operands[0].packShift, box.operands[1].packShift);
+    if (box.gapLength == 0 && packShift <= c_widestPackShift
+        && box.extents[0] >> packShift >= c_enoughSteps)
+    {
+        box.period = 1 << packShift;
+        return;
+    }
+    box.stepAxis = box.extents[1] >= std::min(c_enoughSteps, box.extents[2]) ? 1 : 2;
 }
 
 void swapAxes(WalkBox& box, int a, int b)
@@ -97,6 +115,7 @@ Walk planPacks(const Layout& x, const Layout& y)
         walk.box.gapFirst = head;
         walk.box.gapLength = items;
     }
+    chooseStepAxis(walk.box);
     return walk;
 }
 
@@ -122,6 +141,7 @@ Walk planWalk(const Layout& x, const Layout& y)
     mergeAxis(box, 1);
     if (box.extents[0] > 1 || (box.extents[1] > 1 && box.extents[2] < c_shortestRun))
     {
+        chooseStepAxis(box);
         return { {}, box };
     }
     const auto operandOf = [](const WalkBox::Operand& operand) -> WalkRuns::Operand

@@ -42,6 +42,12 @@ struct WalkBox
             return first + ((i + packPhase) >> packShift) * packExtra + i * strides[0]
                    + j * strides[1] + k * strides[2];
         }
+
+        //! Returns the offset between elements \p count apart along \p axis, in whole packs.
+        MDPRIM_HOST_DEVICE Index distance(int axis, Index count) const
+        {
+            return count * strides[axis] + (axis == 0 ? (count >> packShift) * packExtra : 0);
+        }
     };
 
     Index extents[3];
@@ -49,8 +55,16 @@ struct WalkBox
     //! them.
     Index gapFirst, gapLength;
     Operand operands[c_maxWalkOperands];
+    //! The axis that a GPU's threads step along. Its elements are evenly spaced every `period`.
+    int stepAxis = 0;
+    int period = 1;
 
     MDPRIM_HOST_DEVICE Index size() const { return extents[0] * extents[1] * extents[2]; }
+    //! Returns the elements at one index of the step axis.
+    MDPRIM_HOST_DEVICE Index crossSection() const
+    {
+        return extents[stepAxis == 0 ? 1 : 0] * extents[stepAxis == 2 ? 1 : 2];
+    }
 };
 
 //! Each element, and no padding, is in either the runs or the box.

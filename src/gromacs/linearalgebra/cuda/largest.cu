@@ -32,6 +32,7 @@ __global__ void __launch_bounds__(c_blockThreads, 4)
             best = { key, offset };
         }
     };
+    prefetchStretch<1, Number>(lines);
     awaitEarlierWork();
     walkLines<4, false, const Number, const Number>(lines, consider);
     joinGrid(KeepLargest(), best, scratch, [&](auto all)

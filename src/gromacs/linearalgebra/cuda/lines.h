@@ -75,6 +75,22 @@ inline std::optional<Lines> linesOf(const Plan& plan)
                   0 };
 }
 
+//! Starts to fetch this block's stretch, so that the memory is busy while the kernel before ends.
+template<int Operands, typename Number>
+__device__ __forceinline__ void prefetchStretch(const Lines& lines)
+{
+    constexpr Index c_bytes = 8192;
+    if (threadIdx.x < Operands && lines.areContiguous())
+    {
+        const char* const start =
+                static_cast<const char*>(threadIdx.x == 0 ? lines.starts[0] : lines.starts[1]);
+        const Index stretchBytes = lines.stepsPerBlock * c_packetBytes;
+        const Index first = blockIdx.x * stretchBytes;
+        const Index end = first + min(stretchBytes, c_bytes / Operands);
+        prefetchRange(start + first, start + min(end, lines.count * Index{ sizeof(Number) }));
+    }
+}
+
 //! Calls `access(access(at), at)` for this block's stretch of \p steps that lie \p step apart.
 template<int Unroll, typename Access, typename Sums>
 __device__ __forceinline__ void walkStretch(Index steps, Index stepsPerBlock, Offsets start,

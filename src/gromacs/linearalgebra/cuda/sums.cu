@@ -51,9 +51,10 @@ struct Terms
         {
             for (Index component = 0; component < source.components; ++component)
             {
-                walkElements<2>(source.walk, team, source.template start<X>(0, component),
-                                source.template start<const Number>(1, component),
-                                adder(sums, component), sums);
+                walkElements<c_hasParts<Number> ? 2 : 4>(
+                        source.walk, team, source.template start<X>(0, component),
+                        source.template start<const Number>(1, component), adder(sums, component),
+                        sums);
             }
         }
     }
@@ -96,6 +97,12 @@ struct Terms
         }
     }
 };
+
+template<Sum Kind, typename Number>
+__device__ void prefetchTerms(const Terms<Kind, Number, Lines>& terms)
+{
+    prefetchStretch<Kind == Sum::Products ? 2 : 1, Number>(terms.source);
+}
 
 template<Sum Kind, typename Number>
 void launchTerms(const GpuCall& call, Sum sum, const Plan& plan, const FactorTable& alphas)

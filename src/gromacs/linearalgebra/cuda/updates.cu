@@ -57,7 +57,8 @@ __global__ void __launch_bounds__(c_blockThreads, 4)
     awaitEarlierWork();
     for (Index component = 0; component < plan.components; ++component)
     {
-        walkElements<Kind == Update::Scale ? c_packetsPerThread : 1>(
+        walkElements<Kind == Update::Scale || sizeof(Number) == sizeof(float) ? c_packetsPerThread
+                                                                              : 1>(
                 plan.walk, gridTeam(), plan.start<Number>(0, component),
                 plan.start<typename Operation::X>(1, component),
                 Operation(alphas, betas, component));

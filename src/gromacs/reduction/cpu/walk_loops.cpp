@@ -41,11 +41,6 @@ void visitTile(const WalkBox& box, const Index* begin, const Index* end, int axi
     const WalkBox::Operand& y = box.operands[1];
     // Packed items are evenly spaced only from one pack to the next.
     const Index period = axis == 0 ? Index{ 1 } << std::max(x.packShift, y.packShift) : 1;
-    const auto incrementOf = [&](const WalkBox::Operand& operand)
-    {
-        return axis == 0 ? operand.offset(period, 0, 0) - operand.offset(0, 0, 0)
-                         : operand.strides[axis];
-    };
     Index stop[3] = { end[0], end[1], end[2] };
     stop[axis] = std::min(end[axis], begin[axis] + period);
     for (Index i = begin[0]; i < stop[0]; ++i)
@@ -56,7 +51,7 @@ void visitTile(const WalkBox& box, const Index* begin, const Index* end, int axi
             {
                 const Index start[3] = { i, j, k };
                 visit({ { x.offset(i, j, k), y.offset(i, j, k) },
-                        { incrementOf(x), incrementOf(y) },
+                        { x.distance(axis, period), y.distance(axis, period) },
                         (end[axis] - start[axis] + period - 1) / period });
             }
         }

@@ -17,6 +17,11 @@ namespace gmx::prim::detail
 template<typename Producer>
 using DigitsFor = BlockDigits<typename Producer::Range, Producer::c_quantities>;
 
+//! A producer may overload this to ask for its first terms, which it must not read yet.
+template<typename Producer>
+__device__ void prefetchTerms(const Producer& /*producer*/)
+{}
+
 //! Sums \p segment with the blocks along the grid's x axis, and finishes it in the last of them.
 template<typename Producer, typename Finish>
 __device__ __forceinline__ void sumSegment(DigitsFor<Producer>& digits, const Producer& producer,
@@ -25,6 +30,7 @@ __device__ __forceinline__ void sumSegment(DigitsFor<Producer>& digits, const Pr
 {
     constexpr int c_words = DigitsFor<Producer>::c_words;
     const Team block = { threadIdx.x, c_blockThreads };
+    prefetchTerms(producer);
     auto sums = digits.begin(block);
     awaitEarlierWork();
     producer(sums, segment, gridTeam());

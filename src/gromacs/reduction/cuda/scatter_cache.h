@@ -126,7 +126,6 @@ public:
         constexpr int c_atOnce = 6;
         for (unsigned first = 0; first < c_cells; first += c_atOnce * block.size)
         {
-
             Index targets[c_atOnce];
             std::int64_t units[c_atOnce];
 #pragma unroll

@@ -4,6 +4,8 @@
 #ifndef MDPRIM_REDUCTION_CUDA_TEAM_H
 #define MDPRIM_REDUCTION_CUDA_TEAM_H
 
+#include <cstdint>
+
 #include "gromacs/gpu_utils/cuda/launch.h"
 #include "gromacs/math/collectives.h"
 
@@ -40,6 +42,22 @@ __device__ inline void awaitEarlierWork()
 {
     waitForEarlierKernel();
     letNextKernelStart();
+}
+
+//! Asks for the memory from \p first to \p end in the shared cache. It need not awaitEarlierWork().
+__device__ inline void prefetchRange([[maybe_unused]] const char* first,
+                                     [[maybe_unused]] const char* end)
+{
+#if __CUDA_ARCH__ >= 900
+    constexpr std::uintptr_t c_unit = 16;
+    first += (0 - reinterpret_cast<std::uintptr_t>(first)) % c_unit;
+    if (end - first >= Index{ c_unit })
+    {
+        asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;"
+                     :
+                     : "l"(first), "r"(static_cast<unsigned>((end - first) / c_unit * c_unit)));
+    }
+#endif
 }
 
 //! Returns, to the whole block, whether it arrived last of \p blocks, and so sees what they wrote.

@@ -95,44 +95,18 @@ __device__ __forceinline__ void forEachRun(const WalkRuns& runs, Team team, Visi
     }
 }
 
-//! An index into a box, which moves on without dividing.
-struct BoxIndex
+//! Returns the remainder of \p number over \p divisor, and leaves the quotient in \p number.
+__device__ __forceinline__ Index takeDigit(Index& number, Index divisor)
 {
-    Index i;
-    Index j, k;
+    const Index whole = number;
+    number = divisor == 1 ? whole : whole < divisor ? 0 : whole / divisor;
+    return whole - number * divisor;
+}
 
-    __device__ BoxIndex(const WalkBox& box, unsigned flat)
-    {
-        const auto divide = [&flat](Index extent)
-        {
-            const unsigned divisor = extent > flat ? flat + 1 : static_cast<unsigned>(extent);
-            const unsigned remainder = flat % divisor;
-            flat /= divisor;
-            return remainder;
-        };
-        k = divide(box.extents[2]);
-        j = divide(box.extents[1]);
-        i = flat;
-    }
-
-    __device__ void advance(const WalkBox& box, const BoxIndex& step)
-    {
-        i += step.i;
-        j += step.j;
-        k += step.k;
-        if (k >= box.extents[2])
-        {
-            k -= box.extents[2];
-            ++j;
-        }
-        if (j >= box.extents[1])
-        {
-            j -= box.extents[1];
-            ++i;
-        }
-    }
-};
-
+/*! \brief Lays the team over a slab of the box, and steps the slab along the box's step axis.
+ *
+ * A thread's offsets then grow by constants, so an element costs it no index arithmetic.
+ */
 template<int Unroll, typename Load, typename Use, typename Sums = NoSums>
 __device__ __forceinline__ void walkBox(const WalkBox& box, Team team, Load load, Use use,
                                         Sums&& sums = {})
@@ -141,17 +115,32 @@ __device__ __forceinline__ void walkBox(const WalkBox& box, Team team, Load load
     {
         return;
     }
-    BoxIndex index(box, team.rank);
-    const BoxIndex step(box, team.size);
-    const auto next = [&](Index /*flat*/)
+    const int axis = box.stepAxis;
+    const Index length = box.extents[axis];
+    const Index leastSlots = box.crossSection() * box.period;
+    const Index periods =
+            leastSlots < team.size ? team.size / static_cast<unsigned>(leastSlots) : 1;
+    const auto depth = static_cast<unsigned>(min(length, periods * box.period));
+    const Index slots = box.crossSection() * depth;
+    const Offsets step = { box.operands[0].distance(axis, depth),
+                           box.operands[1].distance(axis, depth) };
+#pragma unroll 1
+    for (Index slot = team.rank; sums.goesOn(slot < slots); slot += team.size)
     {
-        const Index i = index.i + (index.i >= box.gapFirst ? box.gapLength : 0);
-        const Offsets at = { box.operands[0].offset(i, index.j, index.k),
-                             box.operands[1].offset(i, index.j, index.k) };
-        index.advance(box, step);
-        return at;
-    };
-    walkRange<Unroll>(box.size(), team, next, load, use, sums);
+        Index i = slot;
+        const Index k = takeDigit(i, axis == 2 ? depth : box.extents[2]);
+        const Index j = takeDigit(i, axis == 1 ? depth : box.extents[1]);
+        const auto first = static_cast<unsigned>(axis == 0 ? i : axis == 1 ? j : k);
+        i += i >= box.gapFirst ? box.gapLength : 0;
+        Offsets at = { box.operands[0].offset(i, j, k), box.operands[1].offset(i, j, k) };
+        const auto next = [&](Index /*index*/)
+        {
+            const Offsets here = at;
+            at = { here.x + step.x, here.y + step.y };
+            return here;
+        };
+        walkRange<Unroll>(slot < slots ? length : 0, { first, depth }, next, load, use, sums);
+    }
 }
 
 //! Calls `use(load(at), at)` with the Offsets of each element in this thread's share of \p walk.

@@ -29,6 +29,31 @@ struct AddListed
     MDPRIM_HOST_DEVICE void operator()(Index i) const { (*this)(i, direct); }
 };
 
+//! Pushes on a few items for each index: on more in some lanes of a warp than in others.
+struct PushHard
+{
+    static constexpr Index c_items = 5003;
+
+    template<typename Adder>
+    MDPRIM_HOST_DEVICE void operator()(Index i, const Adder& adder) const
+    {
+        for (Index push = 0; push < 6 + i % 3; ++push)
+        {
+            adder.add((i * 131 + push * 1536) % c_items, Vec3<double>(1e9, -1e9, 0.5));
+        }
+    }
+};
+
+struct PlainTotals
+{
+    Vec3<double>* totals;
+
+    MDPRIM_HOST_DEVICE void add(Index item, const Vec3<double>& term) const
+    {
+        totals[item] += term;
+    }
+};
+
 class ScatterSumTest : public DeviceTest
 {
 public:
@@ -107,6 +132,21 @@ TEST_P(ScatterSumTest, NeverWraps)
     EXPECT_EQ(totalOf({ 1.8e19, 0.25, -1.8e19 }), 0.25);
     EXPECT_EQ(totalOf({ -0x1p30, -0x1p30, -0x1p31, 0x1p31 }), -0x1p31);
     EXPECT_EQ(totalOf({ 1e30, 1e30 }, 1024), 2e30);
+}
+
+TEST_P(ScatterSumTest, CarriesTheTermsOfOneCallThatMissTheCache)
+{
+    constexpr Index c_calls = 20011;
+    std::vector<Vec3<double>> expected(PushHard::c_items, Vec3<double>(0, 0, 0));
+    for (Index i = 0; i < c_calls; ++i)
+    {
+        PushHard()(i, PlainTotals{ expected.data() });
+    }
+    ScatterSum sums(stream(), PushHard::c_items);
+    scatter(stream(), sums, c_calls, PushHard());
+    std::vector<Vec3<double>> totals(PushHard::c_items);
+    download(stream(), sums.totals(stream()), viewOf(totals));
+    EXPECT_EQ(totals, expected);
 }
 
 TEST_P(ScatterSumTest, TreatsSpecialValuesAsAdditionDoes)

@@ -81,16 +81,16 @@ TEST_P(WalkTest, PairsTheItemsOfAnyTwoLayouts)
 
 TEST_P(WalkTest, PairsThePointsOfGridsInAnyOrder)
 {
-    const auto part = [](int order, Index nz) -> Placed
+    const auto part = [](int order, Index ny, Index nz) -> Placed
     {
-        return { Layout::grid(5, 37, 41, static_cast<AxisOrder>(order)).slice(2, 0, nz), 0,
-                 5 * 37 * 41 };
+        return { Layout::grid(5, ny, 41, static_cast<AxisOrder>(order)).slice(2, 0, nz), 0,
+                 5 * ny * 41 };
     };
-    for (const Index nz : { 1, 40, 41 })
+    for (const auto& [ny, nz] : { std::pair(37, 1), { 37, 40 }, { 37, 41 }, { 3, 40 } })
     {
         for (int orders = 0; orders < 36; ++orders)
         {
-            expectEachPairOnce(part(orders / 6, nz), part(orders % 6, nz));
+            expectEachPairOnce(part(orders / 6, ny, nz), part(orders % 6, ny, nz));
         }
     }
 }
