@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <utility>
 
 #include "gromacs/gpu_utils/cpu/threads.h"
 #include "gromacs/gpu_utils/message.h"
@@ -25,18 +26,26 @@ void forEachRange(Index count, void (*run)(const void*, Index, Index), const voi
         return;
     }
 
-    // A call may take a nanosecond or a millisecond, so time the first few.
-    const Clock::time_point start = Clock::now();
+    // A call may take a nanosecond or a millisecond, so time the first few. The very first meets
+    // cold caches, so it decides alone only if it took longer than threads take to start.
+    Clock::time_point last = Clock::now();
     Index done = 0;
     double elapsed = 0;
-    while (done < count && elapsed < c_probeTime)
+    double timePerCall = 0;
+    while (done < count && elapsed < (done == 1 ? c_worthThreads : c_probeTime))
     {
-        const Index end = std::min(count, 8 * done + 1);
+        const Index end = std::min(count, elapsed < c_probeTime ? 8 * done + 1 : done + 1);
         run(context, done, end);
+        const Clock::time_point now = Clock::now();
+        const double time = Microseconds(now - std::exchange(last, now)).count();
+        timePerCall = time / static_cast<double>(end - done);
+        elapsed += time;
         done = end;
-        elapsed = Microseconds(Clock::now() - start).count();
     }
-    const double timePerCall = elapsed / static_cast<double>(done);
+    if (done == count)
+    {
+        return;
+    }
     const Index rest = count - done;
 
     // Cheap calls are split evenly, so that a thread meets the same memory in each loop.

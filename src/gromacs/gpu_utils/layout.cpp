@@ -103,11 +103,6 @@ Layout Layout::strided(std::initializer_list<Index> extents, std::initializer_li
     return layout.validated();
 }
 
-Layout Layout::flat(Index count)
-{
-    return strided({ count }, { 1 });
-}
-
 Layout Layout::rows(Index items, Index components)
 {
     return strided({ items, components }, { components, 1 });

@@ -51,7 +51,13 @@ public:
     Layout() = default;
 
     //! Returns `a b c ...`.
-    static Layout flat(Index count);
+    static Layout flat(Index count)
+    {
+        Layout layout;
+        layout.extents_[0] = layout.paddedExtents_[0] = count;
+        // Most calls make one of these, and no ordinary count can fail.
+        return count >= 0 && count <= INT32_MAX ? layout : layout.validated();
+    }
     //! Returns `xyz xyz ...`.
     static Layout rows(Index items, Index components);
     //! Returns `xyz. xyz. ...`, with \p pitch elements from one row to the next.

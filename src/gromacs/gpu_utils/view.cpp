@@ -12,8 +12,7 @@
 namespace gmx::prim::detail
 {
 
-void checkViewPointer(const void* data, const Layout& layout, std::size_t size,
-                      std::size_t alignment)
+void checkViewPointer(void* data, const Layout& layout, std::size_t size, std::size_t alignment)
 {
     if (data == nullptr && layout.size() > 0)
     {

@@ -20,9 +20,8 @@ namespace gmx::prim
 namespace detail
 {
 
-//! Throws unless \p data can hold the elements of \p layout.
-void checkViewPointer(const void* data, const Layout& layout, std::size_t size,
-                      std::size_t alignment);
+//! Throws unless \p data can hold \p layout. g++ would warn of a `const void*` to unset elements.
+void checkViewPointer(void* data, const Layout& layout, std::size_t size, std::size_t alignment);
 //! Throws unless each of the \p count pointers at \p rows lies \p rowBytes after the one before it.
 void requireContiguousRows(const void* rows, Index count, Index rowBytes);
 
@@ -58,7 +57,8 @@ public:
     View(T* data, const Layout& layout, Device device = Device::cpu()) :
         data_(data), layout_(layout), device_(device)
     {
-        detail::checkViewPointer(data, layout, sizeof(T), alignof(T));
+        detail::checkViewPointer(const_cast<std::remove_cv_t<T>*>(data), layout, sizeof(T),
+                                 alignof(T));
     }
 
     //! Converts a writable view to a read-only one.

@@ -31,7 +31,7 @@ MDPRIM_HOST_DEVICE constexpr bool isDouble(NumberType type)
 
 MDPRIM_HOST_DEVICE constexpr Index bytesOf(NumberType type)
 {
-    return Index{ 4 } << ((static_cast<int>(type) + 1) / 2);
+    return Index{ isDouble(type) ? 8 : 4 } * (isComplex(type) ? 2 : 1);
 }
 
 //! What an element of type \p T is made of.

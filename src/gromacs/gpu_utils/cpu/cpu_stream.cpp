@@ -74,7 +74,7 @@ private:
         {
             return move;
         }
-        const Cut cut = cutOf(move, move.to, pieces);
+        const Cut cut = cutOf(move, move.to, move.isConstant() ? move.to : move.from, pieces);
         const Share share = shareOf(move.extents[cut.axis], piece, pieces, cut.granule);
         return sliced(move, cut.axis, share.first, share.count);
     }

@@ -4,6 +4,7 @@
 #ifndef MDPRIM_GPU_UTILS_CPU_HOST_MOVE_H
 #define MDPRIM_GPU_UTILS_CPU_HOST_MOVE_H
 
+#include "gromacs/gpu_utils/cpu/prefetch.h"
 #include "gromacs/gpu_utils/planner/move.h"
 
 namespace gmx::prim::detail
@@ -11,9 +12,6 @@ namespace gmx::prim::detail
 
 //! Reading and writing fewer bytes than this is over before a team of threads has started.
 constexpr Index c_bytesWorthThreads = Index{ 192 } << 10;
-
-//! A thread that reads and writes up to this much finds most of it in the cache.
-constexpr Index c_bytesInCache = Index{ 3 } << 20;
 
 enum class Stores
 {

@@ -19,17 +19,6 @@ namespace
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-//! Far enough ahead to hide the memory's latency, also across pages.
-constexpr Index c_prefetchBytes = 2048;
-
-HWY_INLINE void prefetchAhead(const char* address, Index bytes)
-{
-    for (Index line = 0; line < bytes; line += c_lineBytes)
-    {
-        __builtin_prefetch(address + c_prefetchBytes + line);
-    }
-}
-
 HWY_INLINE void streamLines(const char* lines, char* to, std::size_t bytes)
 {
     const hn::CappedTag<std::uint8_t, c_lineBytes> tag;
@@ -72,13 +61,20 @@ void convertRun(const Move& move, const Run& original)
     constexpr Index c_fromBytes = sizeof(typename Operation::From);
     constexpr Index c_toBytes = sizeof(typename Operation::To);
     constexpr int c_block = scalarsPerBlock(c_toBytes);
+    // From here on it pays to start the blocks on cache lines.
+    constexpr Index c_longRun = 1024;
     const Run run = original;
     const Operation operation(move);
 
     const Index toLine = -reinterpret_cast<std::intptr_t>(run.to) & (c_lineBytes - 1);
     const bool streams = !Operation::readsDestination() && run.cacheUse.stores == Stores::Streaming
                          && toLine % c_toBytes == 0;
-    Index done = streams ? std::min(run.count, toLine / c_toBytes) : 0;
+    const auto orderFor = [&](Index scalarBytes)
+    { return run.cacheUse.prefetches ? prefetchFor(run.count * scalarBytes) : Prefetch::None; };
+    const Prefetch fromOrder = orderFor(c_fromBytes);
+    const Prefetch toOrder = orderFor(c_toBytes);
+    const bool aligns = streams || run.count >= c_longRun;
+    Index done = aligns ? std::min(run.count, toLine / c_toBytes) : 0;
     convertInto(run.to, operation, run, 0, static_cast<int>(done), run.phase);
 
     int phase = run.period > 1 ? (run.phase + static_cast<int>(done)) % run.period : 0;
@@ -86,9 +82,9 @@ void convertRun(const Move& move, const Run& original)
     for (; done + c_block <= run.count; done += c_block)
     {
         char* const to = run.to + done * c_toBytes;
-        if (Operation::readsSource() && run.cacheUse.prefetches)
+        if (Operation::readsSource())
         {
-            prefetchAhead(run.from + done * c_fromBytes, c_block * c_fromBytes);
+            prefetchAfter(fromOrder, run.from + done * c_fromBytes, c_block * c_fromBytes);
         }
         if (!Operation::readsDestination() && streams)
         {
@@ -98,10 +94,7 @@ void convertRun(const Move& move, const Run& original)
         }
         else
         {
-            if (run.cacheUse.prefetches)
-            {
-                prefetchAhead(to, c_block * c_toBytes);
-            }
+            prefetchAfter(toOrder, to, c_block * c_toBytes);
             convertInto(to, operation, run, done, c_block, phase);
         }
         phase += phase + phaseStep < run.period ? phaseStep : phaseStep - run.period;
@@ -128,7 +121,7 @@ Index deinterleave(const char* rows, const Planes planes)
     for (; item + step <= items; item += step)
     {
         const Word* from = reinterpret_cast<const Word*>(rows) + item * Width;
-        prefetchAhead(reinterpret_cast<const char*>(from), step * Width * sizeof(Word));
+        prefetchAfter(Prefetch::Linear, from, step * Width * sizeof(Word));
         auto x = hn::Zero(tag);
         auto y = x;
         auto z = x;
@@ -258,8 +251,7 @@ Index interleave(const Planes planes, char* rows)
     {
         for (Index lane = 0; lane < Width; ++lane)
         {
-            __builtin_prefetch(
-                    laneOf<char>(planes, lane, item * sizeof(Word) + c_prefetchBytes / 2));
+            prefetchAfter(Prefetch::Linear, laneOf<Word>(planes, lane, item));
         }
         Word* const to = reinterpret_cast<Word*>(rows) + item * Width;
         const auto x = hn::LoadU(tag, laneOf<Word>(planes, 0, item));

@@ -10,8 +10,6 @@
 namespace gmx::prim::detail
 {
 
-constexpr Index c_lineBytes = 64;
-
 //! A run is converted in blocks of whole cache lines, with enough scalars for a vector of floats.
 constexpr int scalarsPerBlock(Index scalarBytes)
 {

@@ -18,9 +18,10 @@ constexpr Index c_mostLanes = 16;
 //! A tile has this many more items than it steps, so that each run can end on a cache line.
 constexpr Index c_margin = 16;
 constexpr Index c_tileLaneBytes = 128;
-constexpr Index c_wideTileItems = 128;
-constexpr Index c_narrowTileItems = 256;
-constexpr Index c_bufferBytes = (c_wideTileItems + c_margin) * c_tileLaneBytes;
+constexpr Index c_tileItems = 256;
+//! A tile's rows, this much of each, fit the second-level cache.
+constexpr Index c_panelBytes = 2048;
+constexpr Index c_bufferBytes = (c_tileItems + c_margin) * c_tileLaneBytes;
 //! Narrower packs take the scalar loop.
 constexpr Index c_leastWidth = 4;
 
@@ -226,16 +227,23 @@ private:
     void runTiles(const Sheet& sheet)
     {
         const Index tileLanes = std::min(lanes_, c_tileLaneBytes / fromBytes_);
-        const Index step = tileLanes <= 4 ? c_narrowTileItems : c_wideTileItems;
-        const Index reach = step + (streams_ ? c_margin : 0);
+        const Index reach = c_tileItems + (streams_ ? c_margin : 0);
         const Index toLaneStride = move_.to.strides[axes_.lanes];
         // A copy within the cache is rearranged straight into its destination.
         const bool isLastStage =
                 move_.isCopy() && !streams_ && !cacheUse_.prefetches && tileLanes <= 4;
-        for (Index item = 0; item < items_; item += step)
+        const bool readsPanels =
+                cacheUse_.prefetches && lanes_ > tileLanes
+                && move_.from.strides[axes_.lanes] == fromBytes_
+                && prefetchFor(items_ * lanes_ * fromBytes_) == Prefetch::Interleaved;
+        for (Index item = 0; item < items_; item += c_tileItems)
         {
             for (Index lane = 0; lane < lanes_; lane += tileLanes)
             {
+                if (readsPanels && lane * fromBytes_ % c_panelBytes == 0)
+                {
+                    prefetchPanel(sheet, item, lane);
+                }
                 const Planes buffer = { planes_, reach * fromBytes_, std::min(reach, items_ - item),
                                         std::min(tileLanes, lanes_ - lane) };
                 char* const to = sheet.to + lane * toLaneStride
@@ -250,13 +258,29 @@ private:
                 {
                     for (Index i = 0; i < tile.lanes; ++i)
                     {
-                        store(sheet, lane + i, item, step, items_, tile.data + i * tile.pitch);
+                        store(sheet, lane + i, item, c_tileItems, items_,
+                              tile.data + i * tile.pitch);
                     }
                 }
                 else if (join(tile, isLastStage ? to : joined_); !isLastStage)
                 {
-                    store(sheet, 0, item * lanes_, step * lanes_, items_ * lanes_, joined_);
+                    store(sheet, 0, item * lanes_, c_tileItems * lanes_, items_ * lanes_, joined_);
                 }
+            }
+        }
+    }
+
+    //! Asks for the next tiles along some wide rows, row by row, which an Intel core can follow.
+    void prefetchPanel(const Sheet& sheet, Index item, Index lane) const
+    {
+        const Index bytes = std::min(c_panelBytes, (lanes_ - lane) * fromBytes_);
+        for (Index row = item; row < std::min(items_, item + c_tileItems); ++row)
+        {
+            const char* const first =
+                    sheet.from + row * move_.from.strides[axes_.items] + lane * fromBytes_;
+            for (Index byte = 0; byte < bytes; byte += c_lineBytes)
+            {
+                __builtin_prefetch(first + byte, 0, 2);
             }
         }
     }

@@ -186,7 +186,7 @@ AxisList axesByStride(const Index (&extents)[c_moveAxes], const Side& side)
     return axes;
 }
 
-Cut cutOf(const Move& move, const Side& side, Index pieces)
+Cut cutOf(const Move& move, const Side& side, const Side& other, Index pieces)
 {
     // Whole packs and cache lines, and enough of them that the pieces come out nearly even.
     constexpr Index c_granule = 64;
@@ -194,9 +194,21 @@ Cut cutOf(const Move& move, const Side& side, Index pieces)
 
     int axis =
             static_cast<int>(std::max_element(move.extents, std::end(move.extents)) - move.extents);
-    for (const int candidate : axesByStride(move.extents, side))
+    Index longestRun = -1;
+    for (int candidate = 0; candidate < c_moveAxes; ++candidate)
     {
-        axis = move.extents[candidate] >= c_granulesPerPiece * pieces ? candidate : axis;
+        const Index extent = move.extents[candidate];
+        const auto spanOn = [&](const Side& one)
+        {
+            return std::abs(candidate == 0 ? one.itemOffset(extent)
+                                           : extent * one.strides[candidate]);
+        };
+        if (const Index run = std::min(spanOn(side), spanOn(other));
+            extent >= c_granulesPerPiece * pieces && run > longestRun)
+        {
+            axis = candidate;
+            longestRun = run;
+        }
     }
     return { axis, move.extents[axis] >= c_granule * c_granulesPerPiece * pieces ? c_granule : 1 };
 }

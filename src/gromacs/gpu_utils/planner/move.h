@@ -173,8 +173,13 @@ struct Cut
     Index granule;
 };
 
-//! Returns the cut into \p pieces even parts that keeps the longest runs on \p side.
-Cut cutOf(const Move& move, const Side& side, Index pieces);
+//! Returns the cut into \p pieces even parts that keeps the longest runs on both sides.
+Cut cutOf(const Move& move, const Side& side, const Side& other, Index pieces);
+
+inline Cut cutOf(const Move& move, const Side& side, Index pieces)
+{
+    return cutOf(move, side, side, pieces);
+}
 
 //! Throws the std::range_error for a value that did not fit its destination.
 [[noreturn]] void failValueRange();

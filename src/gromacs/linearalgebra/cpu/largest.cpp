@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "gromacs/gpu_utils/cpu/float_mode.h"
+#include "gromacs/gpu_utils/cpu/prefetch.h"
 #include "gromacs/gpu_utils/cpu/threads.h"
 #include "gromacs/linearalgebra/cpu/lines.h"
 
@@ -61,7 +62,7 @@ HWY_INLINE auto loadKeys(const Number* numbers)
 
 //! Finds the largest key of a block that fills a vector, and looks for its place only if it wins.
 template<typename Number>
-HWY_INLINE void searchVectors(Best& best, const Block<Number>& block, Index width)
+HWY_INLINE void searchVectors(Best& best, const Block<Number>& block, Index width, Prefetch order)
 {
     const Keys<Number> lanes;
     const Number* const x = block.numbers;
@@ -74,6 +75,7 @@ HWY_INLINE void searchVectors(Best& best, const Block<Number>& block, Index widt
     Index i = (0 - reinterpret_cast<std::uintptr_t>(x)) % (width * sizeof(Number)) / sizeof(Number);
     for (; i + 3 * width <= last; i += 4 * width)
     {
+        prefetchAfter(order, x + i, 4 * width * Index{ sizeof(Number) });
         a = hn::Max(a, loadKeys(x + i));
         b = hn::Max(b, loadKeys(x + i + width));
         c = hn::Max(c, loadKeys(x + i + 2 * width));
@@ -132,7 +134,8 @@ HWY_NOINLINE void searchContiguous(Best& best, const Block<Number>& all)
         const Index width = hn::Lanes(Keys<Number>()) / (c_hasParts<Number> ? 2 : 1);
         if (block.count >= width)
         {
-            searchVectors(best, block, width);
+            searchVectors(best, block, width,
+                          prefetchForArray(all.count * Index{ sizeof(Number) }));
             continue;
         }
 #endif
@@ -183,8 +186,9 @@ Index largestOnCpu(NumberType type, const Line& x)
 Index largestOnCpu(const Plan& plan)
 {
     Largest<std::uint64_t> best;
-    onThreads(isWorthThreads(plan.size() / (plan.walk.runs.operands[0].increment == 1 ? 3 : 1),
-                             plan.type),
+    // One thread searches contiguous numbers about three times as fast as it updates them.
+    const Index speedup = plan.walk.runs.operands[0].increment == 1 ? 3 : 1;
+    onThreads(isWorthThreads(plan.size() / speedup, plan.type),
               [&](int thread, int threads)
               {
                   const DefaultFloatMode mode;

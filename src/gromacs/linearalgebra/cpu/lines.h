@@ -29,8 +29,6 @@ inline bool isShortHostLine(const Stream& stream, const Numbers& x, const Line& 
 template<typename Visit>
 void forEachComponentRun(const Plan& plan, int part, int parts, const Visit& visit)
 {
-    // Components that are interleaved take turns, while the items are still in the cache.
-    constexpr Index c_itemsPerTurn = 512;
     const auto takeTurns = [&](const Run& run)
     {
         const bool isInterleaved =

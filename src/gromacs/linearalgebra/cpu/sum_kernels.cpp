@@ -26,6 +26,7 @@ template<typename Real, Pairing Pairs>
 struct Products : PlainSource
 {
     static constexpr int c_digits = 2 * Format<Real>::c_digits;
+    static constexpr Index c_bytesPerPosition = (Pairs == Pairing::Squares ? 1 : 2) * sizeof(Real);
     static constexpr int c_termsPerLoad = Pairs == Pairing::Parts ? 2 : 1;
     static constexpr bool c_hasErrors = std::is_same_v<Real, double>;
     static constexpr bool c_hasVectorForm =
@@ -59,12 +60,12 @@ struct Products : PlainSource
 #endif
     }
 
-    HWY_INLINE void prefetch(Index position) const
+    HWY_INLINE void prefetch(Prefetch order, Index position) const
     {
-        prefetchAfter(x, position);
+        prefetchNumbers(order, x, position);
         if constexpr (Pairs != Pairing::Squares)
         {
-            prefetchAfter(y, position);
+            prefetchNumbers(order, y, position);
         }
     }
 

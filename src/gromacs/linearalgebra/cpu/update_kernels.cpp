@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "gromacs/gpu_utils/cpu/prefetch.h"
 #include "gromacs/linearalgebra/arithmetic.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -230,6 +231,20 @@ HWY_INLINE void updateContiguous(Number* x, Number* y, Index count, const Operat
     Index done = std::min<Index>(count, (0 - reinterpret_cast<std::uintptr_t>(y)) % vectorBytes
                                                 / sizeof(Number));
     updateFew(x, y, done, operation);
+    // The hardware's own prefetching is as good as a linear one here.
+    if (prefetchForArray(count * Index{ sizeof(Number) }) == Prefetch::Interleaved)
+    {
+        for (; done + 4 * width <= count; done += 4 * width)
+        {
+            prefetchAfter(Prefetch::Interleaved, y + done, 4 * vectorBytes);
+            if constexpr (Operation::c_readsX)
+            {
+                prefetchAfter(Prefetch::Interleaved, x + done, 4 * vectorBytes);
+            }
+            updateVectors<4>(reinterpret_cast<Real*>(x + done), reinterpret_cast<Real*>(y + done),
+                             operation);
+        }
+    }
     for (; done + 4 * width <= count; done += 4 * width)
     {
         updateVectors<4>(reinterpret_cast<Real*>(x + done), reinterpret_cast<Real*>(y + done),

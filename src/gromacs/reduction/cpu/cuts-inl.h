@@ -7,9 +7,9 @@
  * measured, and cut again.
  *
  * A source makes terms from the numbers at a position. It derives from PlainSource, and has
- * - `c_digits`, the most bits that a term and its error span;
+ * - `c_digits`, the most bits that a term and its error span, and `c_bytesPerPosition`;
  * - `load(position, add)`, which calls `add(terms, Rounded())` and perhaps `add(errors, Error())`;
- * - `prefetch(position)`, and `addOne(sum, position)` for what cannot be cut.
+ * - `prefetch(order, position)`, and `addOne(sum, position)` for what cannot be cut.
  *
  * A source with errors may give zero for a term and set its `hasLeftOut`. It then gets the calls
  * `addOne(sum, position, true)`, to add only those.
@@ -30,6 +30,7 @@
 
 #    include <hwy/highway.h>
 
+#    include "gromacs/gpu_utils/cpu/prefetch.h"
 #    include "gromacs/reduction/cpu/team_sum.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -48,6 +49,10 @@ constexpr int c_bitsPerCut = 52;
 constexpr int c_cutsPerPass = 3;
 //! With more cuts than this, adding the terms one by one is faster.
 constexpr int c_cutsPerLane = 4;
+//! A first guess at the cuts comes from this many terms.
+constexpr int c_sampledTerms = 32;
+//! A plan with more cuts than usual lasts this many blocks, or one stray term would slow them all.
+constexpr int c_blocksPerWidePlan = 32;
 
 using Rounded = std::false_type;
 //! The rounding errors of the same load's terms. They lie below the first cut.
@@ -71,15 +76,13 @@ HWY_INLINE Terms loadAsDoubles(const float* numbers)
 
 //! Asks for the numbers well after the vector at \p position, once for each cache line.
 template<typename T>
-HWY_INLINE void prefetchAfter(const T* numbers, Index position)
+HWY_INLINE void prefetchNumbers(Prefetch order, const T* numbers, Index position)
 {
-    constexpr std::uintptr_t c_distance = 3072;
-    if (static_cast<std::size_t>(position) % (64 / sizeof(T)) < hn::Lanes(Doubles()))
+    if (static_cast<std::size_t>(position) % (c_lineBytes / sizeof(T)) < hn::Lanes(Doubles()))
     {
-        const auto address =
-                reinterpret_cast<std::uintptr_t>(numbers) + position * sizeof(T) + c_distance;
         // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the end of the array.
-        __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 2);
+        prefetchAfter(order, reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(numbers)
+                                                           + position * sizeof(T)));
     }
 }
 
@@ -88,6 +91,7 @@ template<typename T, bool TakesMagnitudes = false>
 struct Values : PlainSource
 {
     static constexpr int c_digits = Format<T>::c_digits;
+    static constexpr Index c_bytesPerPosition = sizeof(T);
 
     const T* values;
 
@@ -97,7 +101,10 @@ struct Values : PlainSource
         const Terms terms = loadAsDoubles(values + position);
         add(TakesMagnitudes ? hn::Abs(terms) : terms, Rounded());
     }
-    HWY_INLINE void prefetch(Index position) const { prefetchAfter(values, position); }
+    HWY_INLINE void prefetch(Prefetch order, Index position) const
+    {
+        prefetchNumbers(order, values, position);
+    }
     void addOne(SumRef sum, Index position) const
     {
         sum.add(termOf(TakesMagnitudes ? std::abs(values[position]) : values[position]));
@@ -111,6 +118,7 @@ struct VectorBlock
     int vectors;
     //! Where prefetching starts. It goes through the positions in order, whatever the step.
     Index ahead = 0;
+    Prefetch order = Prefetch::None;
 };
 
 //! For each lane, the units of one cut that its terms had.
@@ -173,8 +181,11 @@ HWY_NOINLINE HWY_FLATTEN Fit cutOnce(Source& shared, const VectorBlock block, in
     Index ahead = block.ahead;
     for (Index position = block.first; position < end; position += block.step)
     {
-        source.prefetch(ahead);
-        ahead += hn::Lanes(Doubles());
+        if (block.order != Prefetch::None)
+        {
+            source.prefetch(block.order, ahead);
+            ahead += hn::Lanes(Doubles());
+        }
         source.load(position, add);
     }
     shared = source;
@@ -295,7 +306,7 @@ HWY_NOINLINE HWY_FLATTEN CutPlan measure(Source source, const VectorBlock block)
         return {};
     }
     const int room = std::min({ (cuts * c_bitsPerCut - span) / 3, 16, c_highest - high });
-    return { high + room - (c_bitsPerCut - 1), cuts, 32 };
+    return { high + room - (c_bitsPerCut - 1), cuts, c_blocksPerWidePlan };
 }
 
 //! The number at a position belongs to the sum `first + position % count`.
@@ -322,11 +333,11 @@ void addBlock(const SumsInTurn& sums, Source source, const VectorBlock& block)
             source.addOne(sums.at(position), position, options...);
         }
     };
-    // A wide plan expires, or one stray term would slow all that follow.
     CutPlan& plan = sums.array.cutPlan(sums.first);
     if (plan.cuts == 0 || (plan.cuts > c_usualCuts<Source> && --plan.blocksLeft == 0))
     {
-        plan = measure(source, { block.first, block.step, std::min(block.vectors, 32 / lanes) });
+        plan = measure(source, { block.first, block.step,
+                                 std::min(block.vectors, c_sampledTerms / lanes) });
     }
     LaneUnits units[c_cutsPerLane * c_maxLanes];
     if (!cutAsPlanned(source, block, plan, units))
@@ -369,6 +380,7 @@ void addAll(const SumsInTurn& sums, const Source& source, Index count)
     const int turns = sums.count == 1 ? 1 : sums.count / std::gcd(sums.count, lanes);
     const Index step = turns * lanes;
     const Index mostVectors = c_termsPerSum / (1 + Source::c_hasErrors) / lanes;
+    const Prefetch order = prefetchForArray(count * Source::c_bytesPerPosition);
     Index done = 0;
     for (Index left = turns == 1 ? count / lanes : count / step; left > 0; left -= mostVectors)
     {
@@ -376,7 +388,7 @@ void addAll(const SumsInTurn& sums, const Source& source, Index count)
         for (int turn = 0; turn < turns; ++turn)
         {
             const Index ahead = done + (turn + (turns > 1 ? turns : 0)) * vectors * lanes;
-            addBlock(sums, source, { done + turn * lanes, step, vectors, ahead });
+            addBlock(sums, source, { done + turn * lanes, step, vectors, ahead, order });
         }
         done += vectors * step;
     }

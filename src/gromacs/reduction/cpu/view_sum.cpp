@@ -24,8 +24,7 @@ void addRun(SumArray& sums, const Scalar* data, int count, Index componentStride
         addRows(sums, 0, count, data + run.first[0], run.length);
         return;
     }
-    // Components that are interleaved take turns, while the items are still in the cache.
-    const Index step = increment == 1 ? run.length : 512;
+    const Index step = increment == 1 ? run.length : c_itemsPerTurn;
     for (Index done = 0; done < run.length; done += step)
     {
         const Run piece = { { run.first[0] + done * increment },

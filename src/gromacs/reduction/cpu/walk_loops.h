@@ -13,6 +13,9 @@
 namespace gmx::prim::detail
 {
 
+//! Components that are interleaved take turns on this many items, which stay in the cache.
+constexpr Index c_itemsPerTurn = 512;
+
 //! Evenly spaced elements of each operand.
 struct Run
 {
