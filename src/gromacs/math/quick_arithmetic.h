@@ -23,11 +23,12 @@ struct Divisor
     T reciprocal;
 };
 
+//! Returns 1 / \p x to at least 20 bits, which takes a kernel one instruction.
 template<typename T>
-MDPRIM_INLINE Divisor<T> divisorOf(T x)
+MDPRIM_INLINE T estimatedReciprocal(T x)
 {
-    T reciprocal = 0;
 #ifdef __CUDA_ARCH__
+    T reciprocal = 0;
     if constexpr (std::is_same_v<T, float>)
     {
         asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(reciprocal) : "f"(x));
@@ -35,6 +36,21 @@ MDPRIM_INLINE Divisor<T> divisorOf(T x)
     else if constexpr (std::is_same_v<T, double>)
     {
         asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(reciprocal) : "d"(x));
+    }
+    return reciprocal;
+#else
+    return strict::divide(T(1), x);
+#endif
+}
+
+template<typename T>
+MDPRIM_INLINE Divisor<T> divisorOf(T x)
+{
+    T reciprocal = 0;
+#ifdef __CUDA_ARCH__
+    reciprocal = estimatedReciprocal(x);
+    if constexpr (std::is_same_v<T, double>)
+    {
         const T error = strict::fma(strict::negate(x), reciprocal, T(1));
         reciprocal = strict::fma(reciprocal, strict::fma(error, error, error), reciprocal);
     }

@@ -13,6 +13,9 @@ namespace gmx::prim::detail
 //! Reading and writing fewer bytes than this is over before a team of threads has started.
 constexpr Index c_bytesWorthThreads = Index{ 192 } << 10;
 
+//! A thread that reads and writes up to this much finds most of it in the cache.
+constexpr Index c_bytesInCache = Index{ 3 } << 20;
+
 enum class Stores
 {
     Cached,

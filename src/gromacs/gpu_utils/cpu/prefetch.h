@@ -6,15 +6,14 @@
 
 #include <cstdint>
 
+#include <omp.h>
+
 #include "gromacs/gpu_utils/layout.h"
 
 namespace gmx::prim::detail
 {
 
 constexpr Index c_lineBytes = 64;
-
-//! A thread that reads and writes up to this much finds most of it in the cache.
-constexpr Index c_bytesInCache = Index{ 3 } << 20;
 
 enum class Prefetch
 {
@@ -73,10 +72,14 @@ inline Prefetch prefetchFor([[maybe_unused]] Index bytes)
 //! Returns the order for one of a thread's arrays of \p bytes, of which nothing else is known.
 inline Prefetch prefetchForArray(Index bytes)
 {
-    constexpr Index c_bytesInFirstCache = Index{ 32 } << 10;
-    return bytes > c_bytesInCache        ? prefetchFor(bytes)
-           : bytes > c_bytesInFirstCache ? Prefetch::Linear
-                                         : Prefetch::None;
+    constexpr Index c_bytesInFirstCache = Index{ 48 } << 10;
+    constexpr Index c_bytesInSharedCache = Index{ 24 } << 20;
+    if (bytes <= c_bytesInFirstCache)
+    {
+        return Prefetch::None;
+    }
+    return bytes * omp_get_num_threads() > c_bytesInSharedCache ? prefetchFor(bytes)
+                                                                : Prefetch::Linear;
 }
 
 } // namespace gmx::prim::detail

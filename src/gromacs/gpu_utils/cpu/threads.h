@@ -58,12 +58,15 @@ struct Share
     Index count;
 };
 
-//! Returns one of \p parts even shares of [0, count), each starting at a multiple of \p granule.
+/*! \brief Returns one of \p parts even shares of [0, count).
+ *
+ * Each starts at a multiple of \p granule, within one of where an engine's static loop would.
+ */
 inline Share shareOf(Index count, Index part, Index parts, Index granule = 1)
 {
     const Index granules = (count + granule - 1) / granule;
     const auto start = [&](Index p)
-    { return std::min(count, (granules / parts * p + std::min(p, granules % parts)) * granule); };
+    { return std::min(count, (granules / parts * p + granules % parts * p / parts) * granule); };
     return { start(part), start(part + 1) - start(part) };
 }
 

@@ -38,8 +38,7 @@ public:
     void copyAcrossBus(char* to, const char* from, Index bytes);
 
     Ticket lastTicket() const { return lastTicket_; }
-    //! Returns whether the GPU is known to be done with \p ticket's host memory. Any thread may
-    //! ask.
+    //! Tells any thread whether the GPU is known to be done with \p ticket's host memory.
     bool hasFinished(Ticket ticket) const;
     //! Waits until hasFinished(), or throws if the stream has failed.
     void waitFor(Ticket ticket);

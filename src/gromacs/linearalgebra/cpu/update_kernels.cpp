@@ -231,25 +231,19 @@ HWY_INLINE void updateContiguous(Number* x, Number* y, Index count, const Operat
     Index done = std::min<Index>(count, (0 - reinterpret_cast<std::uintptr_t>(y)) % vectorBytes
                                                 / sizeof(Number));
     updateFew(x, y, done, operation);
-    // The hardware's own prefetching is as good as a linear one here.
-    if (prefetchForArray(count * Index{ sizeof(Number) }) == Prefetch::Interleaved)
+    const auto updateFours = [&](Prefetch order) HWY_ATTR __attribute__((always_inline))
     {
         for (; done + 4 * width <= count; done += 4 * width)
         {
-            prefetchAfter(Prefetch::Interleaved, y + done, 4 * vectorBytes);
-            if constexpr (Operation::c_readsX)
-            {
-                prefetchAfter(Prefetch::Interleaved, x + done, 4 * vectorBytes);
-            }
+            prefetchAfter(order, y + done, 4 * vectorBytes);
+            prefetchAfter(Operation::c_readsX ? order : Prefetch::None, x + done, 4 * vectorBytes);
             updateVectors<4>(reinterpret_cast<Real*>(x + done), reinterpret_cast<Real*>(y + done),
                              operation);
         }
-    }
-    for (; done + 4 * width <= count; done += 4 * width)
-    {
-        updateVectors<4>(reinterpret_cast<Real*>(x + done), reinterpret_cast<Real*>(y + done),
-                         operation);
-    }
+    };
+    // A short line gets a loop without the tests.
+    const Prefetch order = prefetchForArray(count * Index{ sizeof(Number) });
+    order == Prefetch::None ? updateFours(Prefetch::None) : updateFours(order);
     for (; done + width <= count; done += width)
     {
         updateVectors<1>(reinterpret_cast<Real*>(x + done), reinterpret_cast<Real*>(y + done),

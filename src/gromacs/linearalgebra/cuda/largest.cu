@@ -18,23 +18,34 @@ struct KeepLargest
     }
 };
 
-//! For a line whose indices rise with its addresses.
+/*! \brief Whether few threads, with many loads each, can keep up with the memory.
+ *
+ * Then there are so few blocks that the last one joins them in one trip to memory.
+ */
 template<typename Number>
-__global__ void __launch_bounds__(c_blockThreads, 4)
+constexpr bool c_needsFewThreads = sizeof(Number) > sizeof(float);
+
+//! For a line whose indices rise with its addresses, and whose offsets fit 32 bits.
+template<typename Number>
+__global__ void __launch_bounds__(c_blockThreads, c_needsFewThreads<Number> ? 2 : 4)
         largestInLineKernel(const Lines lines, Index* result, GridScratch* scratch)
 {
     // A thread meets its numbers in order, and if none exceeds zero the first of all is the answer.
-    Largest<Bits<RealPart<Number>>> best = { 0, 0 };
+    Bits<RealPart<Number>> bestKey = 0;
+    std::uint32_t bestOffset = 0;
     const auto consider = [&](Number x, Number /*same*/, Index offset)
     {
-        if (const auto key = keyOf(x); key > best.key)
+        if (const auto key = keyOf(x); key > bestKey)
         {
-            best = { key, offset };
+            bestKey = key;
+            bestOffset = static_cast<std::uint32_t>(offset);
         }
     };
     prefetchStretch<1, Number>(lines);
     awaitEarlierWork();
-    walkLines<4, false, const Number, const Number>(lines, consider);
+    walkLines<c_needsFewThreads<Number> ? 8 : 4, false, const Number, const Number>(lines,
+                                                                                    consider);
+    const Largest<Bits<RealPart<Number>>> best = { bestKey, bestOffset };
     joinGrid(KeepLargest(), best, scratch, [&](auto all)
              { *result = lines.areContiguous() ? all.index : all.index / lines.increments[0]; });
 }
@@ -60,10 +71,14 @@ void launchLargest(const GpuCall& call, const Plan& plan)
 {
     Index* const result = &call.results().at<Index>(0);
     std::optional<Lines> lines = linesOf(plan);
-    if (lines && lines->increments[0] > 0 && lines->increments[1] == 1)
+    if (lines && lines->increments[0] > 0 && lines->increments[1] == 1
+        && lines->count * lines->increments[0] <= UINT32_MAX)
     {
         const auto kernel = largestInLineKernel<Number>;
-        const unsigned blocks = lines->share(call, kernel, sizeof(Number));
+        const Index wave = lines->blocksFor(call, kernel, sizeof(Number));
+        const unsigned blocks = lines->share(
+                c_needsFewThreads<Number> ? std::min<Index>(wave, c_blockThreads) : wave,
+                sizeof(Number));
         call.launch(kernel, blocks, *lines, result, call.scratch());
     }
     else

@@ -45,12 +45,17 @@ struct Lines
         return areContiguous() ? count * numberBytes / c_packetBytes : count;
     }
 
-    //! Shares the steps among the blocks that \p kernel should have, and returns how many.
+    //! Returns the blocks of \p kernel that fill the GPU once, or fewer if the lines are short.
     template<typename Kernel>
-    unsigned share(const GpuCall& call, Kernel* kernel, Index numberBytes)
+    Index blocksFor(const GpuCall& call, Kernel* kernel, Index numberBytes) const
+    {
+        return call.blocksFor(kernel, steps(numberBytes) / 2, 2);
+    }
+
+    //! Shares the steps among at most \p blocks, and returns how many.
+    unsigned share(Index blocks, Index numberBytes)
     {
         const Index all = steps(numberBytes);
-        const Index blocks = call.blocksFor(kernel, all / 2, 2);
         stepsPerBlock = (all / (blocks * c_warpLanes) + 1) * c_warpLanes;
         return static_cast<unsigned>(all / stepsPerBlock + 1);
     }
@@ -147,12 +152,11 @@ __device__ __forceinline__ void walkContiguous(const Lines& lines, Operation ope
                                                Sums&& sums = {})
 {
     constexpr int c_width = c_packetBytes / sizeof(X);
-    constexpr unsigned c_lineBytes = 128;
     X* const x = static_cast<X*>(lines.starts[0]);
     Y* const y = static_cast<Y*>(lines.starts[1]);
     const Index head = min(lines.count,
                            Index{ (0U - static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(x)))
-                                  % c_lineBytes / unsigned{ sizeof(X) } });
+                                  % c_warpBytes / unsigned{ sizeof(X) } });
     const Index packets = static_cast<std::uint64_t>(lines.count - head) / c_width;
     const auto walkSingles = [&](unsigned block, Index first, Index end)
     {

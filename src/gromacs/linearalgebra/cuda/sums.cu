@@ -123,7 +123,13 @@ void launchTerms(const GpuCall& call, Sum sum, const Plan& plan, const FactorTab
     using Producer = Terms<Kind, Loaded, Lines>;
     lines->count *= c_splitsParts ? 2 : 1;
     const auto kernel = exactSumKernel<Producer, WriteSum>;
-    const unsigned blocks = lines->share(call, kernel, sizeof(Loaded));
+    const Index wave = lines->blocksFor(call, kernel, sizeof(Loaded));
+    // Many short blocks keep the memory busier where it is written too.
+    constexpr Index c_leastSteps = 8 * c_blockThreads;
+    constexpr Index c_mostWaves = Kind == Sum::ScaledSquares ? 8 : 1;
+    const Index waves =
+            std::clamp<Index>(lines->steps(sizeof(Loaded)) / (wave * c_leastSteps), 1, c_mostWaves);
+    const unsigned blocks = lines->share(waves * wave, sizeof(Loaded));
     call.launch(kernel, blocks, Producer{ *lines, alphas, conjugates }, finish, Index{ 0 },
                 call.scratch());
 }

@@ -9,6 +9,7 @@
 
 #include <gmock/gmock.h>
 
+#include "gromacs/math/tests/apply.h"
 #include "gromacs/math/tests/oracle.h"
 #include "testutils/device_test.h"
 #include "testutils/reference_data.h"
@@ -44,31 +45,8 @@ const Build& plainBuild()
 template<typename T>
 std::complex<T> fromLibrary(Function function, std::complex<T> z, std::complex<T> w)
 {
-    switch (function)
-    {
-        case Function::Multiply:
-        case Function::AccurateProduct: return z * w;
-        case Function::Divide: return z / w;
-        case Function::Abs: return abs(z);
-        case Function::Arg: return arg(z);
-        case Function::Proj: return proj(z);
-        case Function::Sqrt: return sqrt(z);
-        case Function::Exp: return exp(z);
-        case Function::Log: return log(z);
-        case Function::Log10: return log10(z);
-        case Function::Sin: return sin(z);
-        case Function::Cos: return cos(z);
-        case Function::Tan: return tan(z);
-        case Function::Sinh: return sinh(z);
-        case Function::Cosh: return cosh(z);
-        case Function::Tanh: return tanh(z);
-        case Function::Asin: return asin(z);
-        case Function::Acos: return acos(z);
-        case Function::Atan: return atan(z);
-        case Function::Asinh: return asinh(z);
-        case Function::Acosh: return acosh(z);
-        default: return atanh(z);
-    }
+    return applyToComplex(function == Function::AccurateProduct ? Function::Multiply : function, z,
+                          w);
 }
 
 template<typename T>

@@ -40,6 +40,9 @@ public:
         {
             return first;
         }
+#ifndef __CUDACC__
+#    pragma GCC unroll 4
+#endif
         for (Index i = 0; i < count; ++i)
         {
             copy_[i] = first[i * increment];

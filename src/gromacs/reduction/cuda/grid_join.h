@@ -70,36 +70,29 @@ public:
         }
     }
 
-    //! Waits for this value and the next, \p count in all, in one trip if they are there, and
-    //! empties the boxes.
-    template<int Capacity>
-    __device__ void take(Value (&values)[Capacity], int count) const
+    //! Waits for the value, and empties the box.
+    __device__ Value take() const
     {
-        unsigned pieces[Capacity][c_words] = {};
+        unsigned pieces[c_words];
         for (std::int64_t marks = 0; (marks & c_mark) == 0;)
         {
             marks = c_mark;
 #pragma unroll
-            for (int i = 0; i < Capacity * c_words; ++i)
+            for (int i = 0; i < c_words; ++i)
             {
-                const std::int64_t word = i < count * c_words ? words_[i] : std::int64_t{ -1 };
-                pieces[i / c_words][i % c_words] = static_cast<unsigned>(word);
+                const std::int64_t word = words_[i];
+                pieces[i] = static_cast<unsigned>(word);
                 marks &= word;
             }
         }
 #pragma unroll
-        for (int i = 0; i < Capacity * c_words; ++i)
+        for (int i = 0; i < c_words; ++i)
         {
-            if (i < count * c_words)
-            {
-                words_[i] = 0;
-            }
+            words_[i] = 0;
         }
-#pragma unroll
-        for (int i = 0; i < Capacity; ++i)
-        {
-            memcpy(static_cast<void*>(values + i), pieces[i], sizeof(Value));
-        }
+        Value value;
+        memcpy(static_cast<void*>(&value), pieces, sizeof(Value));
+        return value;
     }
 
 private:
@@ -137,24 +130,9 @@ __device__ __forceinline__ void joinBlocks(const Reducer& reducer, Value value, 
         const unsigned before = threadIdx.x / c_warpLanes * c_warpLanes;
         if (threadIdx.x < threads)
         {
-            // Each taking is a trip to memory, so a thread's values come at once if they are small.
-            constexpr bool c_areSmall = sizeof(Value) <= 16;
-            const unsigned first = threadIdx.x * leaves;
-            const unsigned end = min(count, first + leaves);
-            Value taken[c_areSmall ? c_leaves : 1];
-            if constexpr (c_areSmall)
-            {
-                mailboxOf(first).take(taken, end - first);
-            }
-            const auto leafAt = [&](Index block)
-            {
-                if constexpr (!c_areSmall)
-                {
-                    mailboxOf(block).take(taken, 1);
-                }
-                return taken[c_areSmall ? block - first : 0];
-            };
-            value = joinLeaves<c_leaves>(reducer, leafAt, first, end);
+            value = joinLeaves<c_leaves>(
+                    reducer, [&](Index block) { return mailboxOf(block).take(); },
+                    threadIdx.x * leaves, min(count, (threadIdx.x + 1) * leaves));
         }
         __syncwarp();
         if (before < threads)

@@ -164,6 +164,8 @@ __device__ __forceinline__ void walkOffsets(const Walk& walk, Team team, Load lo
 
 //! The widest access.
 constexpr int c_packetBytes = 16;
+//! What a warp takes in one access. Memory is a little faster if that starts at a multiple of it.
+constexpr unsigned c_warpBytes = c_warpLanes * c_packetBytes;
 
 //! Loads \p N elements of each operand, applies an operation and stores those that are not const.
 template<int N, int Alignment, typename X, typename Y, typename Operation>
@@ -220,7 +222,6 @@ __device__ __forceinline__ void walkElements(const Walk& walk, Team team, X* x, 
     static_assert(sizeof(X) == sizeof(Y) && c_packetBytes % sizeof(X) == 0);
     constexpr int c_width = c_packetBytes / sizeof(X);
     constexpr int c_singleUnroll = c_width > 2 ? 2 * Unroll : Unroll;
-    constexpr unsigned c_lineBytes = 128;
     const PacketAccess<c_width, c_packetBytes, X, Y, Operation> packets = { x, y, operation };
     const PacketAccess<1, alignof(X), X, Y, Operation> singles = { x, y, operation };
     const WalkRuns& runs = walk.runs;
@@ -229,7 +230,7 @@ __device__ __forceinline__ void walkElements(const Walk& walk, Team team, X* x, 
     {
         const auto xAddress = static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(x + start.x));
         const auto yAddress = static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(y + start.y));
-        const Index head = (0U - xAddress) % c_lineBytes / sizeof(X);
+        const Index head = (0U - xAddress) % c_warpBytes / sizeof(X);
         Index body = 0;
         if (step.x == 1 && step.y == 1 && xAddress % sizeof(X) == 0
             && (xAddress - yAddress) % c_packetBytes == 0 && runs.length > head)
