@@ -170,7 +170,7 @@ void compareWithTenths(const Compare& compare, Device device, const Call& call, 
     const int before = omp_get_max_threads();
     omp_set_num_threads(threads);
     compare(timerOf(atoms.stream, call, [&] { call.run(whole); }),
-            { { "ten tenths", 0.95,
+            { { "ten tenths", 1,
                 timerOf(atoms.stream, call,
                         [&] { std::for_each(tenths.begin(), tenths.end(), call.run); }) } });
     omp_set_num_threads(before);
