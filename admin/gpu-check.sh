@@ -19,9 +19,12 @@ programs=("${1:-$root/build/develop/bin}"/mdprim-test-*)
 # A GPU that the build cannot use would only make the tests skip.
 export MDPRIM_REQUIRE_GPU=1
 failures=()
+log=$(mktemp)
+trap 'rm "$log"' EXIT
+# compute-sanitizer reports success for a program that could not start, so look for its verdict too.
 check() {
     echo "== $*"
-    "$@" --gtest_brief=1 || failures+=("$*")
+    "$@" --gtest_brief=1 | tee "$log" && grep -qF '[  PASSED  ]' "$log" || failures+=("$*")
 }
 
 for program in "${programs[@]}"; do
