@@ -241,9 +241,12 @@ HWY_INLINE void updateContiguous(Number* x, Number* y, Index count, const Operat
                              operation);
         }
     };
-    // A short line gets a loop without the tests.
-    const Prefetch order = prefetchForArray(count * Index{ sizeof(Number) });
-    order == Prefetch::None ? updateFours(Prefetch::None) : updateFours(order);
+    // Within a core's own caches prefetching gains nothing, and would reach into the next thread's
+    // lines.
+    constexpr Index c_bytesInOwnCaches = Index{ 1 } << 20;
+    const Index bytes = count * Index{ sizeof(Number) };
+    bytes <= c_bytesInOwnCaches ? updateFours(Prefetch::None)
+                                : updateFours(prefetchForArray(bytes));
     for (; done + width <= count; done += width)
     {
         updateVectors<1>(reinterpret_cast<Real*>(x + done), reinterpret_cast<Real*>(y + done),
