@@ -104,6 +104,7 @@ MDPRIM_INLINE Complex<DoubleWord<T>> logOfPower(Complex<T> z, Complex<T> w)
     {
         const Complex<double> product =
                 textbookProduct(logForFloats(Complex<double>(z)), Complex<double>(w));
+        // DoubleSingle's constructor would branch on overflow and ties, which do no harm here.
         const auto split = [](double x)
         {
             const auto high = strict::convert<float>(x);

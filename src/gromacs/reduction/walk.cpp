@@ -22,9 +22,7 @@ WalkBox boxOf(const Layout& x, const Layout& y)
                  layout.packPhase(),
                  __builtin_ctzll(static_cast<unsigned long long>(layout.packWidth())) };
     };
-    return {
-        { x.extent(0), x.extent(1), x.extent(2) }, 0, 0, { operandOf(x), operandOf(y) }, 0, 1
-    };
+    return { { x.extent(0), x.extent(1), x.extent(2) }, 0, 0, { operandOf(x), operandOf(y) } };
 }
 
 //! Picks the slowest axis with enough steps to pay for a thread's start, or else a long one.

@@ -126,6 +126,7 @@ HWY_NOINLINE void searchContiguous(Best& best, const Block<Number>& all)
 {
     // A block is still in L1 when its largest number is looked for.
     constexpr Index c_blockLength = 8192 / sizeof(Number);
+    [[maybe_unused]] const Prefetch order = prefetchForArray(all.count * Index{ sizeof(Number) });
     for (Index done = 0; done < all.count; done += c_blockLength)
     {
         const Block<Number> block = { all.numbers + done, std::min(c_blockLength, all.count - done),
@@ -134,8 +135,7 @@ HWY_NOINLINE void searchContiguous(Best& best, const Block<Number>& all)
         const Index width = hn::Lanes(Keys<Number>()) / (c_hasParts<Number> ? 2 : 1);
         if (block.count >= width)
         {
-            searchVectors(best, block, width,
-                          prefetchForArray(all.count * Index{ sizeof(Number) }));
+            searchVectors(best, block, width, order);
             continue;
         }
 #endif
