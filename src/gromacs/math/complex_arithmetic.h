@@ -13,8 +13,8 @@
 
 #include <type_traits>
 
-#include "gromacs/math/complex_products.h"
 #include "gromacs/math/complex_type.h"
+#include "gromacs/math/detail/complex_products.h"
 
 namespace gmx::prim
 {

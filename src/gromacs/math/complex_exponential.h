@@ -8,7 +8,7 @@
 #define MDPRIM_MATH_COMPLEX_EXPONENTIAL_H
 
 #include "gromacs/math/complex_arithmetic.h"
-#include "gromacs/math/real_functions.h"
+#include "gromacs/math/detail/real_functions.h"
 
 namespace gmx::prim
 {

@@ -8,9 +8,9 @@
 #define MDPRIM_MATH_COMPLEX_POWER_H
 
 #include "gromacs/math/complex_exponential.h"
-#include "gromacs/math/complex_integer_power.h"
 #include "gromacs/math/complex_polar.h"
-#include "gromacs/math/complex_wide_log.h"
+#include "gromacs/math/detail/complex_integer_power.h"
+#include "gromacs/math/detail/complex_wide_log.h"
 
 namespace gmx::prim
 {

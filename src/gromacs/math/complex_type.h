@@ -9,7 +9,7 @@
 
 #include <type_traits>
 
-#include "gromacs/math/components.h"
+#include "gromacs/math/detail/components.h"
 
 namespace gmx::prim
 {

@@ -12,7 +12,7 @@
 #include <limits>
 #include <ostream>
 
-#include "gromacs/math/decimal.h"
+#include "gromacs/math/detail/decimal.h"
 #include "gromacs/math/double_word_arithmetic.h"
 
 namespace gmx::prim

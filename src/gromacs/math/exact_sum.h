@@ -11,8 +11,8 @@
 #include <cstring>
 #include <type_traits>
 
-#include "gromacs/math/components.h"
-#include "gromacs/math/exact_sum_words.h"
+#include "gromacs/math/detail/components.h"
+#include "gromacs/math/detail/exact_sum_words.h"
 #include "gromacs/math/host_device.h"
 
 namespace gmx::prim

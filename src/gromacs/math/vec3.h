@@ -11,7 +11,7 @@
 #include <iosfwd>
 #include <type_traits>
 
-#include "gromacs/math/components.h"
+#include "gromacs/math/detail/components.h"
 #include "gromacs/math/double_word_arithmetic.h"
 
 namespace gmx::prim

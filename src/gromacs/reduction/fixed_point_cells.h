@@ -7,7 +7,7 @@
 #include <cstdint>
 
 #include "gromacs/gpu_utils/layout.h"
-#include "gromacs/math/exact_sum_words.h"
+#include "gromacs/math/detail/exact_sum_words.h"
 #include "gromacs/reduction/atomic_word.h"
 
 namespace gmx::prim::detail

@@ -4,8 +4,8 @@
 #ifndef MDPRIM_REDUCTION_LEADING_WORDS_H
 #define MDPRIM_REDUCTION_LEADING_WORDS_H
 
+#include "gromacs/math/detail/exact_sum_words.h"
 #include "gromacs/math/double_word_arithmetic.h"
-#include "gromacs/math/exact_sum_words.h"
 
 namespace gmx::prim::detail
 {

@@ -9,7 +9,7 @@
 
 #include <cstdint>
 
-#include "gromacs/math/components.h"
+#include "gromacs/math/detail/components.h"
 #include "gromacs/reduction/cpu/scatter_cache.h"
 #include "gromacs/reduction/fixed_point_cells.h"
 #include "gromacs/reduction/quantities.h"

@@ -6,7 +6,7 @@
 
 #include <cstdint>
 
-#include "gromacs/math/exact_sum_words.h"
+#include "gromacs/math/detail/exact_sum_words.h"
 #include "gromacs/reduction/cpu/ranges.h"
 #include "gromacs/reduction/quantities.h"
 

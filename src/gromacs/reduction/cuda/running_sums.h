@@ -6,8 +6,8 @@
 
 #include <type_traits>
 
+#include "gromacs/math/detail/exact_sum_words.h"
 #include "gromacs/math/double_word_arithmetic.h"
-#include "gromacs/math/exact_sum_words.h"
 #include "gromacs/reduction/cuda/team.h"
 
 namespace gmx::prim::detail

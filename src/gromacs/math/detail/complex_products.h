@@ -5,13 +5,13 @@
  *
  * \ingroup module_math
  */
-#ifndef MDPRIM_MATH_COMPLEX_PRODUCTS_H
-#define MDPRIM_MATH_COMPLEX_PRODUCTS_H
+#ifndef MDPRIM_MATH_DETAIL_COMPLEX_PRODUCTS_H
+#define MDPRIM_MATH_DETAIL_COMPLEX_PRODUCTS_H
 
-#include "gromacs/math/complex_sse.h"
 #include "gromacs/math/complex_type.h"
-#include "gromacs/math/quick_arithmetic.h"
-#include "gromacs/math/scaled.h"
+#include "gromacs/math/detail/complex_sse.h"
+#include "gromacs/math/detail/quick_arithmetic.h"
+#include "gromacs/math/detail/scaled.h"
 
 namespace gmx::prim::detail
 {

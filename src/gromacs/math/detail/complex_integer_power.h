@@ -5,8 +5,8 @@
  *
  * \ingroup module_math
  */
-#ifndef MDPRIM_MATH_COMPLEX_INTEGER_POWER_H
-#define MDPRIM_MATH_COMPLEX_INTEGER_POWER_H
+#ifndef MDPRIM_MATH_DETAIL_COMPLEX_INTEGER_POWER_H
+#define MDPRIM_MATH_DETAIL_COMPLEX_INTEGER_POWER_H
 
 #include "gromacs/math/complex_polar.h"
 

@@ -6,8 +6,8 @@
  *
  * \ingroup module_math
  */
-#ifndef MDPRIM_MATH_QUICK_ARITHMETIC_H
-#define MDPRIM_MATH_QUICK_ARITHMETIC_H
+#ifndef MDPRIM_MATH_DETAIL_QUICK_ARITHMETIC_H
+#define MDPRIM_MATH_DETAIL_QUICK_ARITHMETIC_H
 
 #include "gromacs/math/float_format.h"
 

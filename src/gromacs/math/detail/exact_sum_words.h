@@ -3,8 +3,8 @@
  *
  * Only integer arithmetic is used, so no compiler flag or floating-point mode can change a result.
  */
-#ifndef MDPRIM_MATH_EXACT_SUM_WORDS_H
-#define MDPRIM_MATH_EXACT_SUM_WORDS_H
+#ifndef MDPRIM_MATH_DETAIL_EXACT_SUM_WORDS_H
+#define MDPRIM_MATH_DETAIL_EXACT_SUM_WORDS_H
 
 #include <cstdint>
 

@@ -3,8 +3,8 @@
  *
  * \ingroup module_math
  */
-#ifndef MDPRIM_MATH_COMPONENTS_H
-#define MDPRIM_MATH_COMPONENTS_H
+#ifndef MDPRIM_MATH_DETAIL_COMPONENTS_H
+#define MDPRIM_MATH_DETAIL_COMPONENTS_H
 
 #include <cstring>
 #include <type_traits>

@@ -3,8 +3,8 @@
  *
  * \ingroup module_math
  */
-#ifndef MDPRIM_MATH_DECIMAL_H
-#define MDPRIM_MATH_DECIMAL_H
+#ifndef MDPRIM_MATH_DETAIL_DECIMAL_H
+#define MDPRIM_MATH_DETAIL_DECIMAL_H
 
 #include <charconv>
 #include <ios>

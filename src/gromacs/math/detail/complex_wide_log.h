@@ -3,8 +3,8 @@
  *
  * \ingroup module_math
  */
-#ifndef MDPRIM_MATH_COMPLEX_WIDE_LOG_H
-#define MDPRIM_MATH_COMPLEX_WIDE_LOG_H
+#ifndef MDPRIM_MATH_DETAIL_COMPLEX_WIDE_LOG_H
+#define MDPRIM_MATH_DETAIL_COMPLEX_WIDE_LOG_H
 
 #include "gromacs/math/complex_polar.h"
 #include "gromacs/math/double_word_arithmetic.h"

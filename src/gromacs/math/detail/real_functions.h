@@ -6,12 +6,12 @@
  *
  * \ingroup module_math
  */
-#ifndef MDPRIM_MATH_REAL_FUNCTIONS_H
-#define MDPRIM_MATH_REAL_FUNCTIONS_H
+#ifndef MDPRIM_MATH_DETAIL_REAL_FUNCTIONS_H
+#define MDPRIM_MATH_DETAIL_REAL_FUNCTIONS_H
 
+#include "gromacs/math/detail/polynomial.h"
+#include "gromacs/math/detail/quick_arithmetic.h"
 #include "gromacs/math/double_word_type.h"
-#include "gromacs/math/polynomial.h"
-#include "gromacs/math/quick_arithmetic.h"
 
 namespace gmx::prim::detail
 {

@@ -3,8 +3,8 @@
  *
  * \ingroup module_math
  */
-#ifndef MDPRIM_MATH_SCALED_H
-#define MDPRIM_MATH_SCALED_H
+#ifndef MDPRIM_MATH_DETAIL_SCALED_H
+#define MDPRIM_MATH_DETAIL_SCALED_H
 
 #include "gromacs/math/float_format.h"
 

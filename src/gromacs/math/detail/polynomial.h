@@ -6,8 +6,8 @@
  *
  * \ingroup module_math
  */
-#ifndef MDPRIM_MATH_POLYNOMIAL_H
-#define MDPRIM_MATH_POLYNOMIAL_H
+#ifndef MDPRIM_MATH_DETAIL_POLYNOMIAL_H
+#define MDPRIM_MATH_DETAIL_POLYNOMIAL_H
 
 #include <type_traits>
 

@@ -3,8 +3,8 @@
  *
  * \ingroup module_math
  */
-#ifndef MDPRIM_MATH_COMPLEX_SSE_H
-#define MDPRIM_MATH_COMPLEX_SSE_H
+#ifndef MDPRIM_MATH_DETAIL_COMPLEX_SSE_H
+#define MDPRIM_MATH_DETAIL_COMPLEX_SSE_H
 
 #if defined(__x86_64__) && !defined(__CUDA_ARCH__)
 #    define MDPRIM_HAVE_SSE_DIVISION
