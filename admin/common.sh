@@ -7,7 +7,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 export CCACHE_BASEDIR=$root
 
 # Debian's names for what the program needs, and for what the develop preset adds.
-program_packages=(g++ cmake ninja-build libhwy-dev libcli11-dev nlohmann-json3-dev)
+program_packages=(g++ cmake ninja-build libhwy-dev libcli11-dev nlohmann-json3-dev zlib1g-dev)
 develop_packages=(
     "${program_packages[@]}" ccache clang libomp-dev libclang-rt-dev git python3
     libgtest-dev libgmock-dev librapidcheck-dev libmpfr-dev libmpc-dev libblas-test

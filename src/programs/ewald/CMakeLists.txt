@@ -1,14 +1,15 @@
 find_package(CLI11 2.1 REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
+find_package(ZLIB REQUIRED)
 
 # Everything but main(), for the tests and the LAMMPS example too.
 add_library(mdprim_ewald STATIC)
 block()
     set(arg_SOURCES
-        cells.cpp command.cpp data_file.cpp exclusions.cpp k_vectors.cpp line_reader.cpp
-        parameters.cpp report.cpp system.cpp)
+        atom_style.cpp cells.cpp command.cpp data_file.cpp data_header.cpp exclusions.cpp
+        input_file.cpp k_vectors.cpp line_reader.cpp parameters.cpp report.cpp system.cpp units.cpp)
     set(arg_KERNEL_SOURCES real_space.cpp reciprocal.cpp step.cpp)
-    set(arg_LIBRARIES CLI11::CLI11 nlohmann_json::nlohmann_json)
+    set(arg_LIBRARIES CLI11::CLI11 nlohmann_json::nlohmann_json ZLIB::ZLIB)
     mdprim_fill_target(mdprim_ewald)
 endblock()
 target_link_libraries(mdprim_ewald PUBLIC mdprim::mdprim)

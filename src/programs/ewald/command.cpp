@@ -17,7 +17,8 @@ struct Options
 {
     std::optional<std::string> file, forces;
     std::string device = "auto";
-    std::string precision = "mixed";
+    std::string precision = "auto";
+    std::string atomStyle, units;
     Settings settings;
     bool json = false;
 };
@@ -41,12 +42,21 @@ void declareOptions(CLI::App& app, Options& options)
 {
     Request& request = options.settings.request;
     app.add_option("FILE", options.file,
-                   "A LAMMPS data file of atom_style full or charge; without one, rock salt");
+                   "A LAMMPS data file of atom_style full or charge, plain or gzipped; without "
+                   "one, rock salt");
+    app.add_option("--atom-style", options.atomStyle,
+                   "Of FILE, whatever it says or leaves in doubt")
+            ->check(CLI::IsMember({ "full", "charge" }))
+            ->needs("FILE");
+    app.add_option("--units", options.units, "Of FILE, if it states none; the default is real")
+            ->check(CLI::IsMember({ "real", "metal" }))
+            ->needs("FILE");
     app.add_option("--device", options.device, "Where to compute")
             ->check(CLI::IsMember({ "auto", "cpu", "gpu" }))
             ->capture_default_str();
-    app.add_option("--precision", options.precision, "Of each term")
-            ->check(CLI::IsMember({ "mixed", "double" }))
+    app.add_option("--precision", options.precision,
+                   "Of each term; auto takes mixed if that meets the accuracy")
+            ->check(CLI::IsMember({ "auto", "mixed", "double" }))
             ->capture_default_str();
     app.add_option("--accuracy", request.accuracy,
                    "Sets those of the next three that are not given")
@@ -82,6 +92,20 @@ Device chooseDevice(const std::string& choice, int rank)
     return devices[1 + rank % (devices.size() - 1)];
 }
 
+DataFormat givenFormat(const Options& options)
+{
+    DataFormat format;
+    if (!options.atomStyle.empty())
+    {
+        format.atomStyle = options.atomStyle == "full" ? AtomStyle::Full : AtomStyle::Charge;
+    }
+    if (!options.units.empty())
+    {
+        format.units = options.units == "real" ? Units::Real : Units::Metal;
+    }
+    return format;
+}
+
 void run(Options options, std::ostream& out, std::ostream& errors, const Ranks& ranks)
 {
     constexpr int c_ionsPerEdge = 8;
@@ -95,10 +119,16 @@ void run(Options options, std::ostream& out, std::ostream& errors, const Ranks& 
     {
         refuse("--forces would overwrite the data file ", *options.file);
     }
-    options.settings.precision =
-            options.precision == "mixed" ? Precision::Mixed : Precision::Double;
+    if (options.precision != "auto")
+    {
+        options.settings.precision =
+                options.precision == "mixed" ? Precision::Mixed : Precision::Double;
+    }
 
-    const System system = options.file ? readDataFile(*options.file) : rockSalt(c_ionsPerEdge);
+    const DataFile file =
+            options.file ? readDataFile(*options.file, givenFormat(options))
+                         : DataFile{ rockSalt(c_ionsPerEdge), AtomStyle::Charge, Units::Real };
+    const System& system = file.system;
     const Stream stream(chooseDevice(options.device, ranks.index()));
     const Result result = runStep(stream, system, options.settings, ranks);
     if (ranks.index() != 0)
@@ -114,11 +144,17 @@ void run(Options options, std::ostream& out, std::ostream& errors, const Ranks& 
                   "accuracy of only "
                << accuracy << '\n';
     }
+    // Velocities in Å/ps, taken as Å/fs, turn each kelvin into a million.
+    if (!file.units && !options.settings.temperature && result.temperature > 1e6)
+    {
+        errors << "mdprim-ewald: note: the file states no units, and in real ones it is above a "
+                  "million kelvin; if its velocities are in Å/ps, pass --units metal\n";
+    }
     if (options.forces)
     {
         writeForces(*options.forces, system, result);
     }
-    const Run summary{ stream.device(), ranks.count(), options.settings.precision, !options.file };
+    const Run summary{ stream.device(), ranks.count(), options.file ? &file : nullptr };
     (options.json ? printJson : printTable)(out, summary, result);
     if (!out.flush())
     {

@@ -1,50 +1,43 @@
 #include "programs/ewald/data_file.h"
 
-#include <algorithm>
-#include <cctype>
-#include <cerrno>
-#include <cstring>
-#include <filesystem>
-#include <fstream>
+#include <istream>
 #include <map>
 #include <unordered_map>
 
-#include "programs/ewald/line_reader.h"
+#include "programs/ewald/input_file.h"
 
 namespace gmx::prim::ewald
 {
 namespace
 {
 
-constexpr std::int64_t c_maxBonds = 10 * std::int64_t{ c_maxAtoms };
-constexpr double c_minWidth = 1e-3;
-
-//! Returns whether \p word is among the space-separated \p choices.
-bool isOneOf(std::string_view word, std::string_view choices)
-{
-    return (' ' + std::string(choices) + ' ').find(' ' + std::string(word) + ' ')
-           != std::string::npos;
-}
-
-bool isName(std::string_view word)
-{
-    return std::isalpha(static_cast<unsigned char>(word[0])) != 0;
-}
-
+//! Reads the sections that follow the header.
 class DataFileReader
 {
 public:
-    DataFileReader(std::istream& input, const std::string& name) : lines_(input, name) {}
+    DataFileReader(std::streambuf& input, const std::string& name, const DataFormat& given) :
+        lines_(input, name), header_(readHeader(lines_)),
+        units_(chooseUnits(lines_, header_, given.units)), style_(given.atomStyle)
+    {}
 
-    System read()
+    DataFile read()
     {
-        readHeader();
+        lines_.expectAtoms(header_.atoms);
+        system_.box = header_.box;
         while (!lines_.words().empty())
         {
             readSection();
         }
         resolveReferences();
-        return std::move(system_);
+        if (isStyleGuessed_)
+        {
+            if (const auto doubt = doubtAbout(style_.value(), header_, system_, moleculesFitTypes_))
+            {
+                lines_.refuseAt(sectionLines_["Atoms"], "the file names no atom style, and ",
+                                *doubt, "; ", c_atomStyleAdvice);
+            }
+        }
+        return { std::move(system_), style_.value(), units_ };
     }
 
 private:
@@ -56,12 +49,16 @@ private:
         Value value;
     };
 
-    std::size_t columns() const { return lines_.words().size(); }
-
-    bool atSectionOrEnd() const
+    struct Section
     {
-        return std::all_of(lines_.words().begin(), lines_.words().end(), isName);
-    }
+        const char* name;
+        std::optional<std::int64_t> rows; //!< As the header announces.
+        bool mayHaveFewerRows;            //!< As a table of types may, if some are unused.
+        void (DataFileReader::*readRow)();
+    };
+
+    std::size_t columns() const { return lines_.words().size(); }
+    std::int64_t typeCount() const { return header_.atomTypes.value_or(c_maxAtoms); }
 
     void requireColumns(std::size_t count, const char* names) const
     {
@@ -71,203 +68,151 @@ private:
         }
     }
 
-    Vector vectorAt(std::size_t word, const char* what) const
+    //! Returns the section that the current line names, if it is one that is read.
+    std::optional<Section> sectionHere() const
     {
-        return { lines_.real(word, what), lines_.real(word + 1, what),
-                 lines_.real(word + 2, what) };
+        const std::map<std::string, Section> sections = {
+            { "atoms", { "Atoms", header_.atoms, false, &DataFileReader::readAtom } },
+            { "velocities", { "Velocities", header_.atoms, false, &DataFileReader::readVelocity } },
+            { "bonds",
+              { "Bonds", header_.bonds.value_or(header_.bondsInTitle.value_or(0)), false,
+                &DataFileReader::readBond } },
+            { "masses", { "Masses", header_.atomTypes, true, &DataFileReader::readMass } },
+            { "atom type labels",
+              { "Atom Type Labels", header_.atomTypes, true, &DataFileReader::readLabel } }
+        };
+        const auto found = sections.find(lines_.phrase());
+        return found == sections.end() ? std::nullopt : std::optional(found->second);
     }
 
-    std::int64_t countUpTo(std::int64_t limit, const char* what) const
+    bool atLammpsSectionOrEnd() const
     {
-        if (const double rough = std::strtod(std::string(lines_.words()[0]).c_str(), nullptr);
-            rough < 0 || rough > limit)
-        {
-            lines_.refuse("the header asks for ", shown(lines_.words()[0]), ' ', what,
-                          "; the limit is 0 to ", limit);
-        }
-        return lines_.integer(0, what);
-    }
-
-    //! Reads the current line as one of the header, or returns false if it is not one.
-    bool readHeaderLine()
-    {
-        if (isName(lines_.words()[0]))
-        {
-            return false;
-        }
-        const std::string counted = lines_.phrase(1);
-        if (counted == "atoms")
-        {
-            atomCount_ = countUpTo(c_maxAtoms, "atoms");
-        }
-        else if (counted == "bonds")
-        {
-            bondCount_ = countUpTo(c_maxBonds, "bonds");
-        }
-        else if (counted == "atom types")
-        {
-            typeCount_ = countUpTo(c_maxAtoms, "atom types");
-        }
-        else if (lines_.phrase(3) == "xy xz yz")
-        {
-            const Vector tilts = vectorAt(0, "a tilt");
-            edges_[1][0] = tilts[0];
-            edges_[2][0] = tilts[1];
-            edges_[2][1] = tilts[2];
-        }
-        else if (!readEdge())
-        {
-            return lines_.phrase(3) == "abc origin"
-                   || (columns() == 3 && lines_.phrase(2) == "types")
-                   || (columns() == 5 && lines_.phrase(3) == "per atom")
-                   || isOneOf(counted, "angles dihedrals impropers ellipsoids lines triangles "
-                                       "bodies crossterms");
-        }
-        return true;
-    }
-
-    bool readEdge()
-    {
-        for (int axis = 0; axis < 3; ++axis)
-        {
-            if (lines_.phrase(2) == c_boundNames[axis])
-            {
-                const double low = lines_.real(0, "a box bound");
-                edges_[axis][axis] = lines_.real(1, "a box bound") - low;
-                if (edges_[axis][axis] <= 0)
-                {
-                    lines_.refuse("the box's upper bound must exceed its lower bound");
-                }
-                return true;
-            }
-            if (lines_.phrase(3) == c_edgeNames[axis])
-            {
-                edges_[axis] = vectorAt(0, "a box edge");
-                return true;
-            }
-        }
-        return false;
-    }
-
-    void readHeader()
-    {
-        // Text before the first header line is the title. LAMMPS has exactly one such line, which
-        // may hold anything; people also leave it out or write several.
-        while (lines_.next() && !readHeaderLine())
-        {
-            if (lines_.lineNumber() > 1 && isOneOf(lines_.phrase(), "atoms masses"))
-            {
-                break;
-            }
-        }
-        while (!atSectionOrEnd() && lines_.next() && !atSectionOrEnd())
-        {
-            if (!readHeaderLine())
-            {
-                lines_.refuse(shown(lines_.phrase()),
-                              " is not a line of a LAMMPS data file's header");
-            }
-        }
-        if (atomCount_ == 0)
-        {
-            lines_.refuse("found no atoms in the header; a LAMMPS data file has a line 'N atoms'");
-        }
-        system_.box = Box(edges_[0], edges_[1], edges_[2]);
-        for (int axis = 0; axis < 3; ++axis)
-        {
-            if (system_.box.volume() == 0 && edges_[axis][axis] == 0)
-            {
-                lines_.refuse("the header ends without the box's '", c_boundNames[axis], "'");
-            }
-        }
-        if (!(system_.box.volume() > 0 && system_.box.narrowestWidth() >= c_minWidth))
-        {
-            lines_.refuse("the header's box is flatter than the limit of ", c_minWidth, " Å");
-        }
+        return columns() == 0 || sectionHere()
+               || isOneOf(lines_.phrase(columns() - 1), "coeffs labels angles dihedrals impropers "
+                                                        "ellipsoids lines triangles bodies");
     }
 
     void readSection()
     {
+        const std::optional<Section> section = sectionHere();
+        if (!section)
+        {
+            skipSection();
+            return;
+        }
+        if (!sectionLines_.emplace(section->name, lines_.lineNumber()).second)
+        {
+            lines_.refuse("a second ", section->name, " section");
+        }
+        if (section->readRow == &DataFileReader::readAtom && !style_)
+        {
+            style_ = statedAtomStyle(lines_, header_);
+            isStyleGuessed_ = !style_;
+        }
+        readRows(*section);
+    }
+
+    /*! \brief Moves from the line after a section's \p name to its first row, or to what follows
+     * it.
+     *
+     * LAMMPS skips that line, whatever it holds. People also leave it out; so it
+     * counts if it names another section, or is a row without which there would be fewer than \p
+     * rows.
+     */
+    void passCaption(const std::string& name, std::int64_t rows)
+    {
+        const bool counts =
+                columns() > 0
+                && (lines_.isAllNames()
+                            ? lines_.phrase() != name && sectionHere()
+                            : lines_.isNumber(name == "atom type labels" ? 0 : columns() - 1)
+                                      && lines_.countRowsAhead(rows) < rows);
+        if (!counts)
+        {
+            lines_.next();
+        }
+    }
+
+    void skipSection()
+    {
         const std::string name = lines_.phrase();
-        if (name == "atoms")
-        {
-            readStyleHint();
-            readRows("Atoms", atomCount_, &DataFileReader::readAtom);
-        }
-        else if (name == "velocities")
-        {
-            readRows("Velocities", atomCount_, &DataFileReader::readVelocity);
-        }
-        else if (name == "bonds")
-        {
-            readRows("Bonds", bondCount_, &DataFileReader::readBond);
-        }
-        else if (name == "masses")
-        {
-            readRows("Masses", c_anyCount, &DataFileReader::readMass);
-        }
-        else if (name == "atom type labels")
-        {
-            readRows("Atom Type Labels", c_anyCount, &DataFileReader::readLabel);
-        }
-        else if (isOneOf(name.substr(0, 3), "mas vel"))
+        const std::int64_t nameLine = lines_.lineNumber();
+        if (isOneOf(name.substr(0, 3), "mas vel"))
         {
             // No count in the header would show that these two went missing.
             lines_.refuse(shown(name), " looks like a misspelt Masses or Velocities");
         }
-        else
+        // Any name may be that of a fix's section; or it is stray text, which would hide what
+        // follows.
+        const bool mayBeStray = !atLammpsSectionOrEnd();
+        lines_.nextLine();
+        if (lines_.isAllNames())
         {
-            while (lines_.next() && !atSectionOrEnd())
+            passCaption(name, 0);
+        }
+        for (; !lines_.isAllNames(); lines_.next())
+        {
+            if (mayBeStray && isHeaderLine(lines_))
             {
+                lines_.refuseAt(nameLine, shown(name), " ends the header before its line ",
+                                lines_.lineNumber(), "; start a comment with '#'");
             }
         }
     }
 
-    void readRows(const char* section, std::int64_t expected, void (DataFileReader::*readRow)())
+    void readRows(const Section& section)
     {
-        if (!sectionLines_.emplace(section, lines_.lineNumber()).second)
-        {
-            lines_.refuse("a second ", section, " section");
-        }
+        const std::string name = lines_.phrase();
+        lines_.nextLine();
+        passCaption(name, section.rows.value_or(typeCount()));
         std::int64_t rows = 0;
-        for (; lines_.next() && !atSectionOrEnd(); ++rows)
+        for (; !lines_.isAllNames(); lines_.next(), ++rows)
         {
-            if (rows == expected)
+            if (!section.mayHaveFewerRows && rows == section.rows)
             {
-                lines_.refuse(section, " has more than the ", expected,
+                lines_.refuse(section.name, " has more than the ", rows,
                               " lines that the header announces");
             }
-            (this->*readRow)();
+            (this->*section.readRow)();
         }
-        if (rows < expected)
+        if (rows < section.rows.value_or(1) && !atLammpsSectionOrEnd())
         {
-            lines_.refuse(section, " ends after ", rows, " of the ", expected,
+            lines_.refuse("expected another line of ", section.name, ", found ",
+                          shown(lines_.phrase()), "; start a comment with '#'");
+        }
+        if (!section.mayHaveFewerRows && rows < section.rows)
+        {
+            lines_.refuse(section.name, " ends after ", rows, " of the ", section.rows.value(),
                           " lines that the header announces");
         }
     }
 
-    void readStyleHint()
-    {
-        std::string style;
-        std::istringstream(std::string(lines_.comment())) >> style;
-        style.resize(std::min(style.find('/'), style.size())); // Drops a suffix such as /omp.
-        if (isOneOf(style,
-                    "angle atomic body bond dipole dpd edpd electron ellipsoid hybrid line mdpd "
-                    "molecular peri smd sph sphere spin tdpd template tri wavepacket"))
-        {
-            lines_.refuse("atom_style ", style, " is not supported; use full or charge");
-        }
-        styleColumns_ = style == "full" ? c_fullColumns : style == "charge" ? c_chargeColumns : 0;
-        mayLackCharges_ = styleColumns_ == 0;
-    }
-
     void readAtom()
     {
-        if (styleColumns_ == 0)
+        if (!style_)
         {
-            styleColumns_ = columns() % 3 == 1 ? c_fullColumns : c_chargeColumns;
+            style_ = columns() % 3 == 1 ? AtomStyle::Full : AtomStyle::Charge;
         }
-        if (columns() != styleColumns_ && columns() != styleColumns_ + 3)
+        try
+        {
+            readAtomAs(*style_);
+        }
+        catch (const InputError& error)
+        {
+            if (!isStyleGuessed_)
+            {
+                throw;
+            }
+            refuse(error.what(),
+                   ". The file names no atom style; without --atom-style it was read as ",
+                   nameOf(*style_));
+        }
+    }
+
+    void readAtomAs(AtomStyle style)
+    {
+        const std::size_t firstFlag = columnsOf(style);
+        if (columns() != firstFlag && columns() != firstFlag + 3)
         {
             lines_.refuse("found ", columns(),
                           " columns; atom_style full has 7 (id molecule type charge x y z) "
@@ -278,30 +223,24 @@ private:
         {
             lines_.refuse("a second atom with id ", id);
         }
-        if (styleColumns_ == c_fullColumns)
+        if (style == AtomStyle::Full)
         {
-            lines_.integer(1, "the molecule");
+            const std::int64_t molecule = lines_.integer(1, "the molecule");
+            moleculesFitTypes_ &= molecule >= 1 && molecule <= typeCount();
         }
-        for (std::size_t flag = styleColumns_; flag < columns(); ++flag)
+        const std::int64_t type = typeAt(firstFlag - 5);
+        if (type < 1 || type > typeCount())
+        {
+            lines_.refuse("atom ", id, " has type ", type, ", outside 1 to ", typeCount());
+        }
+        for (std::size_t flag = firstFlag; flag < columns(); ++flag)
         {
             lines_.integer(flag, "an image flag");
         }
         system_.ids.push_back(id);
-        system_.charges.push_back(lines_.real(styleColumns_ - 4, "the charge"));
-        system_.positions.push_back(vectorAt(styleColumns_ - 3, "a coordinate"));
-
-        // Styles molecular, bond and angle also have six columns, with the type in the third.
-        const bool thirdIsType =
-                lines_.words()[2].find_first_not_of("0123456789") == std::string_view::npos
-                && system_.charges.back() >= 1;
-        mayLackCharges_ = mayLackCharges_ && styleColumns_ == c_chargeColumns && thirdIsType;
-        if (mayLackCharges_ && (bondCount_ > 0 || system_.size() == atomCount_))
-        {
-            lines_.refuseAt(sectionLines_["Atoms"],
-                            "the columns look like atom_style molecular, which has "
-                            "no charges; if the third is the charge, write 'Atoms # charge'");
-        }
-        types_.push_back({ lines_.lineNumber(), id, typeAt(styleColumns_ - 5) });
+        system_.charges.push_back(lines_.real(firstFlag - 4, "the charge"));
+        system_.positions.push_back(lines_.vector(firstFlag - 3, "a coordinate"));
+        types_.push_back({ lines_.lineNumber(), id, type });
     }
 
     std::int64_t typeAt(std::size_t word) const
@@ -313,8 +252,9 @@ private:
     void readVelocity()
     {
         requireColumns(4, "id vx vy vz");
-        velocities_.push_back({ lines_.lineNumber(), lines_.integer(0, "the atom's id"),
-                                vectorAt(1, "a velocity") });
+        velocities_.push_back(
+                { lines_.lineNumber(), lines_.integer(0, "the atom's id"),
+                  lines_.vector(1, "a velocity") / femtosecondsOf(units_.value_or(Units::Real)) });
     }
 
     void readBond()
@@ -352,19 +292,15 @@ private:
 
     void resolveReferences()
     {
-        if (system_.size() < atomCount_ || static_cast<std::int64_t>(bonds_.size()) < bondCount_)
+        if (system_.size() < header_.atoms
+            || static_cast<std::int64_t>(bonds_.size()) < header_.bonds)
         {
             lines_.refuse("the file ends without the ",
-                          system_.size() < atomCount_ ? "Atoms" : "Bonds",
+                          system_.size() < header_.atoms ? "Atoms" : "Bonds",
                           " section that its header announces");
         }
         for (const auto& [line, id, type] : types_)
         {
-            if (type < 1 || type > typeCount_)
-            {
-                lines_.refuseAt(line, "atom ", id, " has type ", type, ", outside 1 to ",
-                                typeCount_);
-            }
             if (!massOfType_.empty())
             {
                 const auto mass = massOfType_.find(type);
@@ -397,24 +333,15 @@ private:
         }
     }
 
-    static constexpr std::int64_t c_anyCount = -1;
-    static constexpr std::size_t c_fullColumns = 7;
-    static constexpr std::size_t c_chargeColumns = 6;
-    static constexpr const char* c_boundNames[] = { "xlo xhi", "ylo yhi", "zlo zhi" };
-    static constexpr const char* c_edgeNames[] = { "avec", "bvec", "cvec" };
-
     LineReader lines_;
+    DataHeader header_;
+    std::optional<Units> units_;
+    std::optional<AtomStyle> style_; //!< Known from the first atom on.
+    bool isStyleGuessed_ = false;
+    bool moleculesFitTypes_ = true;
     System system_;
 
-    std::int64_t atomCount_ = 0;
-    std::int64_t bondCount_ = 0;
-    std::int64_t typeCount_ = c_maxAtoms;
-    Vector edges_[3] = { { 0, 0, 0 }, { 0, 0, 0 }, { 0, 0, 0 } };
-
     std::map<std::string, std::int64_t> sectionLines_;
-    std::size_t styleColumns_ = 0; //!< Without image flags; 0 while unknown.
-    bool mayLackCharges_ = false;
-
     std::unordered_map<std::int64_t, int> indexOfId_;
     std::map<std::string, std::int64_t, std::less<>> typeOfLabel_;
     std::map<std::int64_t, double> massOfType_;
@@ -425,19 +352,15 @@ private:
 
 } // namespace
 
-System readDataFile(std::istream& input, const std::string& name)
+DataFile readDataFile(std::istream& input, const std::string& name, const DataFormat& given)
 {
-    return DataFileReader(input, name).read();
+    return DataFileReader(*input.rdbuf(), name, given).read();
 }
 
-System readDataFile(const std::string& path)
+DataFile readDataFile(const std::string& path, const DataFormat& given)
 {
-    std::ifstream file(path, std::ios::binary);
-    if (!file || std::filesystem::is_directory(path))
-    {
-        refuse("cannot read ", path, ": ", std::strerror(file ? EISDIR : errno));
-    }
-    return readDataFile(file, path);
+    InputFile file(path);
+    return DataFileReader(file, path, given).read();
 }
 
 } // namespace gmx::prim::ewald

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <charconv>
 #include <cmath>
+#include <utility>
 
 namespace gmx::prim::ewald
 {
@@ -25,60 +26,113 @@ bool parse(std::string_view word, Number& value)
 
 bool LineReader::readLine()
 {
+    if (!ahead_.empty())
+    {
+        line_ = std::move(ahead_.front());
+        ahead_.pop_front();
+        return true;
+    }
     constexpr int c_end = std::char_traits<char>::eof();
-    std::streambuf& bytes = *input_.rdbuf();
-    line_.clear();
-    if (bytes.sgetc() == c_end)
+    std::string& text = line_.text;
+    text.clear();
+    if (input_.sgetc() == c_end)
     {
         return false;
     }
-    ++lineNumber_;
-    int byte = bytes.sbumpc();
-    for (; byte != c_end && byte != '\n' && byte != '\r'; byte = bytes.sbumpc())
+    line_.number = ++linesRead_;
+    int byte = input_.sbumpc();
+    for (; byte != c_end && byte != '\n' && byte != '\r'; byte = input_.sbumpc())
     {
         if (byte == 0)
         {
-            refuse("a zero byte; save the file as plain text, not as UTF-16 or compressed");
+            refuse("a zero byte; save the file as plain or gzipped text, not as UTF-16 or in "
+                   "another compression");
         }
-        if (line_.size() == c_maxLineLength)
+        if (text.size() == c_maxLineLength)
         {
             refuse("the line is longer than the limit of ", c_maxLineLength, " characters");
         }
-        line_.push_back(static_cast<char>(byte));
+        text.push_back(static_cast<char>(byte));
     }
-    if (byte == '\r' && bytes.sgetc() == '\n')
+    if (byte == '\r' && input_.sgetc() == '\n')
     {
-        bytes.sbumpc();
+        input_.sbumpc();
     }
-    if (lineNumber_ == 1 && line_.rfind("\xEF\xBB\xBF", 0) == 0) // A byte-order mark.
+    bytesRead_ += static_cast<std::int64_t>(text.size()) + 1;
+    if (bytesRead_ > maxBytes_)
     {
-        line_.erase(0, 3);
+        refuse("the text is longer than the limit of ", c_baseBytes, " bytes and ", c_bytesPerAtom,
+               " more for each atom");
+    }
+    if (linesRead_ == 1 && text.rfind("\xEF\xBB\xBF", 0) == 0) // A byte-order mark.
+    {
+        text.erase(0, 3);
+    }
+    // Text from a web page has no-break spaces.
+    for (std::size_t at = 0; (at = text.find("\xC2\xA0", at)) != std::string::npos;)
+    {
+        text.replace(at, 2, "  ");
     }
     return true;
 }
 
-bool LineReader::next()
+bool LineReader::nextLine()
 {
     const auto isBlank = [](char c) { return c == ' ' || c == '\t' || c == '\f' || c == '\v'; };
+    const bool found = readLine();
+    const std::string_view line = line_.text;
+    const std::size_t length = std::min(line.find('#'), line.size());
+    comment_ = line.substr(std::min(length + 1, line.size()));
     words_.clear();
-    while (words_.empty() && readLine())
+    for (std::size_t start = 0, end = 0; start < length; start = ++end)
     {
-        const std::string_view line = line_;
-        const std::size_t length = std::min(line.find('#'), line.size());
-        comment_ = line.substr(std::min(length + 1, line.size()));
-        for (std::size_t start = 0, end = 0; start < length; start = ++end)
+        while (end < length && !isBlank(line[end]))
         {
-            while (end < length && !isBlank(line[end]))
-            {
-                ++end;
-            }
-            if (end > start)
-            {
-                words_.push_back(line.substr(start, end - start));
-            }
+            ++end;
+        }
+        if (end > start)
+        {
+            words_.push_back(line.substr(start, end - start));
         }
     }
+    return found;
+}
+
+bool LineReader::next()
+{
+    while (nextLine() && words_.empty())
+    {
+    }
     return !words_.empty();
+}
+
+std::int64_t LineReader::countRowsAhead(std::int64_t most)
+{
+    std::vector<Line> seen = { line_ };
+    std::int64_t rows = 0;
+    for (; rows < most && next(); ++rows)
+    {
+        seen.push_back(line_);
+        if (isAllNames())
+        {
+            break;
+        }
+    }
+    ahead_.insert(ahead_.begin(), std::move_iterator(seen.begin()), std::move_iterator(seen.end()));
+    nextLine();
+    return rows;
+}
+
+bool LineReader::isAllNames() const
+{
+    return std::all_of(words_.begin(), words_.end(), [](std::string_view word)
+                       { return std::isalpha(static_cast<unsigned char>(word[0])) != 0; });
+}
+
+bool LineReader::isNumber(std::size_t word) const
+{
+    double value = 0;
+    return parse(words_.at(word), value);
 }
 
 std::string LineReader::phrase(std::size_t first) const
@@ -115,6 +169,36 @@ std::int64_t LineReader::integer(std::size_t word, const char* what) const
         refuse("expected a whole number below 2^63 for ", what, ", found ", shown(words_[word]));
     }
     return value;
+}
+
+Vector LineReader::vector(std::size_t word, const char* what) const
+{
+    return { real(word, what), real(word + 1, what), real(word + 2, what) };
+}
+
+std::vector<std::string> tokensOf(std::string_view text)
+{
+    std::vector<std::string> tokens;
+    bool isInWord = false;
+    for (const unsigned char c : text)
+    {
+        const bool wasInWord = std::exchange(isInWord, std::isalnum(c) != 0 || c == '_');
+        if (isInWord && wasInWord)
+        {
+            tokens.back() += static_cast<char>(std::tolower(c));
+        }
+        else if (isInWord || c == '=' || c == ':')
+        {
+            tokens.emplace_back(1, static_cast<char>(std::tolower(c)));
+        }
+    }
+    return tokens;
+}
+
+bool isOneOf(std::string_view word, std::string_view choices)
+{
+    return (' ' + std::string(choices) + ' ').find(' ' + std::string(word) + ' ')
+           != std::string::npos;
 }
 
 std::string shown(std::string_view text)

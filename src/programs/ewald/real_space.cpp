@@ -40,6 +40,7 @@ struct ScreenedPairs : PairInput<Real>
     const int* cellStarts;
     const Cluster* clusters;
     double* energies;
+    double* stiffnessesSquared;
 
     MDPRIM_HOST_DEVICE int columnsPerCluster() const
     {
@@ -75,7 +76,7 @@ struct ScreenedPairs : PairInput<Real>
         const Real cutoff2 = cutoff * cutoff;
 
         const Lanes<unsigned> bit = { { 1, 2, 4, 8, 16, 32, 64, 128 } };
-        Lanes<Real> x, y, z, q, fx{}, fy{}, fz{}, energy{};
+        Lanes<Real> x, y, z, q, fx{}, fy{}, fz{}, energy{}, stiffnessSquared{};
         for (int cImage = imageOf(cFirst, counts[2]); cImage <= imageOf(cLast, counts[2]); ++cImage)
         {
             const Vector shift = this->box.cartesian(Vector(aImage, bImage, cImage));
@@ -131,6 +132,7 @@ struct ScreenedPairs : PairInput<Real>
                             (potential + qq[lane] * Real(c_twoOverSqrtPi) * alpha * screen.gaussian)
                             * inverseR[lane] * inverseR[lane];
                     energy[lane] += potential;
+                    stiffnessSquared[lane] += scale * scale;
                     fx[lane] += dx[lane] *= scale;
                     fy[lane] += dy[lane] *= scale;
                     fz[lane] += dz[lane] *= scale;
@@ -146,6 +148,7 @@ struct ScreenedPairs : PairInput<Real>
             }
         }
         energies[item] = energy.sum();
+        stiffnessesSquared[item] = stiffnessSquared.sum();
     }
 };
 
@@ -209,9 +212,12 @@ PairTerms addPairForces(const Stream& stream, const Box& box, const Parameters& 
                                   cells.reach,
                                   cellStarts.data(),
                                   clusters.data() + firstCluster,
+                                  nullptr,
                                   nullptr };
     DeviceArray<double> realEnergies(stream, clusterCount * screened.columnsPerCluster());
+    DeviceArray<double> stiffnessesSquared(stream, realEnergies.size());
     screened.energies = realEnergies.data();
+    screened.stiffnessesSquared = stiffnessesSquared.data();
     scatter(stream, forces, realEnergies.size(), Vectorized{ screened });
 
     DeviceArray<double> excludedEnergies(stream, share.count);
@@ -219,7 +225,8 @@ PairTerms addPairForces(const Stream& stream, const Box& box, const Parameters& 
             ExcludedPairs<Real>{ input, parameters.alpha, share.first, forces.adder(),
                                  excludedEnergies.data() });
 
-    return { exactSum(stream, realEnergies.view()), exactSum(stream, excludedEnergies.view()) };
+    return { exactSum(stream, realEnergies.view()), exactSum(stream, excludedEnergies.view()),
+             exactSum(stream, stiffnessesSquared.view()) };
 }
 
 template decltype(addPairForces<float>) addPairForces<float>;

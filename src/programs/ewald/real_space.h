@@ -22,10 +22,12 @@ struct Share
     Index first, count;
 };
 
-//! A rank's parts of the two energies, in e^2/Å.
+//! A rank's parts of the sums over pairs.
 struct PairTerms
 {
-    ExactSum<double> real, intramolecular;
+    ExactSum<double> real, intramolecular; //!< In e^2/Å.
+    //! Of each screened force over its distance: how strongly the forces answer a displacement.
+    ExactSum<double> stiffnessSquared;
 };
 
 /*! \brief Adds the forces of the pairs that belong to \p share, in e^2/Å^2.

@@ -73,8 +73,13 @@ void printTable(std::ostream& out, const Run& run, const Result& result)
     };
     const Parameters& parameters = result.parameters;
     row("device") << run.device.describe() << '\n';
-    row("system") << result.forces.size() << " atoms, " << nameOf(run.precision) << " precision, "
-                  << run.ranks << (run.ranks == 1 ? " rank\n" : " ranks\n");
+    if (run.file != nullptr)
+    {
+        row("file") << "atom_style " << nameOf(run.file->atomStyle) << ", units "
+                    << (run.file->units ? nameOf(*run.file->units) : "real (assumed)") << '\n';
+    }
+    row("system") << result.forces.size() << " atoms, " << nameOf(result.precision)
+                  << " precision, " << run.ranks << (run.ranks == 1 ? " rank\n" : " ranks\n");
     row("Ewald") << "alpha " << parameters.alpha << " /Å, cutoff " << parameters.cutoff
                  << " Å, kcut " << parameters.kcut << " /Å, " << result.kVectors << " k-vectors\n\n"
                  << std::setprecision(12);
@@ -83,7 +88,7 @@ void printTable(std::ostream& out, const Run& run, const Result& result)
         quantity(name, value, "kcal/mol");
     }
     quantity("temperature", result.temperature, "K");
-    if (run.isRockSalt)
+    if (run.file == nullptr)
     {
         row("Madelung") << std::setprecision(13) << std::setw(20) << madelungConstant(result)
                         << " (rock salt: " << c_rockSaltMadelungConstant << ")\n";
@@ -103,7 +108,7 @@ void printJson(std::ostream& out, const Run& run, const Result& result)
     Json json = { { "device", run.device.isGpu() ? "gpu" : "cpu" },
                   { "device_description", run.device.describe() },
                   { "ranks", run.ranks },
-                  { "precision", nameOf(run.precision) },
+                  { "precision", nameOf(result.precision) },
                   { "atoms", result.forces.size() },
                   { "alpha", result.parameters.alpha },
                   { "cutoff", result.parameters.cutoff },
@@ -115,9 +120,14 @@ void printJson(std::ostream& out, const Run& run, const Result& result)
     }
     json["temperature"] = orNull(result.temperature);
     json["virial"] = result.virial;
-    if (run.isRockSalt)
+    if (run.file == nullptr)
     {
         json["madelung"] = madelungConstant(result);
+    }
+    else
+    {
+        json["atom_style"] = nameOf(run.file->atomStyle);
+        json["file_units"] = nameOf(run.file->units.value_or(Units::Real));
     }
     for (const auto& [stage, seconds] : result.secondsPerStage)
     {

@@ -7,6 +7,7 @@
 #include <iosfwd>
 #include <string>
 
+#include "programs/ewald/data_file.h"
 #include "programs/ewald/step.h"
 
 namespace gmx::prim::ewald
@@ -17,8 +18,7 @@ struct Run
 {
     Device device;
     int ranks;
-    Precision precision;
-    bool isRockSalt;
+    const DataFile* file; //!< Null for the rock-salt crystal.
 };
 
 void printTable(std::ostream& out, const Run& run, const Result& result);

@@ -33,6 +33,36 @@ double typicalForce(const Charges& charges, double distance)
     return charges.sumOfSquares / static_cast<double>(charges.count) / (distance * distance);
 }
 
+/*! \brief Returns whether rounding to float has left \p forces within ten times \p accuracy.
+ *
+ * A rounded coordinate displaces an atom, and a rounded term is as wrong as if it had been
+ * displaced by a part of 1 / alpha. The pairs' stiffness, and that of the smooth part, turn this
+ * into a force. That does not shrink where the forces cancel, as they do in a crystal.
+ */
+bool floatSuffices(const std::vector<Vector>& forces, const std::vector<Vector>& positions,
+                   const Charges& charges, double alpha, double stiffnessSquared, double accuracy)
+{
+    constexpr double c_coordinateError = 2.5e-8; // The root mean square, relative to the value.
+    constexpr double c_termError = 1e-7;
+    double farthestSquared = 0, forcesSquared = 0;
+    for (std::size_t atom = 0; atom < forces.size(); ++atom)
+    {
+        farthestSquared = std::max(farthestSquared, norm2(positions[atom]));
+        forcesSquared += norm2(forces[atom]);
+    }
+    const double displacement =
+            c_coordinateError * std::sqrt(farthestSquared) + c_termError / alpha;
+    const double smoothStiffness = alpha * typicalForce(charges, 1 / alpha);
+    // Both atoms of a pair are displaced, and both feel it: twice as much along it as across.
+    const double pairWeight = 2 * 2 * (4 + 1 + 1) / 3.0;
+    const double error =
+            c_coulomb * displacement
+            * std::sqrt(pairWeight * stiffnessSquared
+                        + static_cast<double>(charges.count) * smoothStiffness * smoothStiffness);
+    // The rest is left for the terms past the cutoffs.
+    return std::isfinite(forcesSquared) && error <= 8 * accuracy * std::sqrt(forcesSquared);
+}
+
 //! Refuses a force above \p limit, or NaN, by naming its atom and the nearest other charge.
 void refuseOverlaps(const System& system, const std::vector<Vector>& forces, double limit)
 {
@@ -121,11 +151,13 @@ std::optional<double> thermalize(const Stream& stream, const Ranks& ranks, const
     return kineticEnergy<Real>(stream, ranks, masses.view(), velocities.view());
 }
 
+//! Returns nothing if \p settings leave the precision open and \p Real proves too narrow.
 template<typename Real>
-Result runStepIn(const Stream& stream, const System& system, const Settings& settings,
-                 const Ranks& ranks)
+std::optional<Result> runStepIn(const Stream& stream, const System& system,
+                                const Settings& settings, const Ranks& ranks)
 {
     Result result{};
+    result.precision = std::is_same_v<Real, float> ? Precision::Mixed : Precision::Double;
     auto finishStage = [&, start = std::chrono::steady_clock::now()](const char* stage) mutable
     {
         stream.synchronize();
@@ -169,13 +201,15 @@ Result runStepIn(const Stream& stream, const System& system, const Settings& set
     const LongRangeTerms longRange = reciprocal.compute(ownAtoms, reciprocalForces.view());
     const double neighbourForce =
             typicalForce(reciprocal.charges(), std::cbrt(box.volume() / system.size()));
+    // The resolution is near a double's rounding of the force between neighbours, whatever the
+    // scale of charge and length. It leaves room for a pair at 2^-24 of their distance.
     ScatterSum forces(stream, system.size(), 3, std::max(0x1p-48 * neighbourForce, 0x1p-100));
     addForces<Real>(stream, reciprocalForces.view(), share.first, forces.adder());
     finishStage("reciprocal");
 
     const PairTerms pairs = addPairForces<Real>(stream, box, parameters, cells, exclusions,
                                                 atoms.view(), share, forces);
-    ExactSum<double> pairSums[] = { pairs.real, pairs.intramolecular };
+    ExactSum<double> pairSums[] = { pairs.real, pairs.intramolecular, pairs.stiffnessSquared };
     ranks.sum(viewOf(pairSums));
     ranks.sum(stream, forces);
     finishStage("real");
@@ -183,6 +217,12 @@ Result runStepIn(const Stream& stream, const System& system, const Settings& set
     result.forces.resize(system.size());
     download(stream, forces.totalsAsync(stream), result.forces,
              TransferOptions().scatter(atomOfSlot).times(c_coulomb));
+    if (!settings.precision && result.precision == Precision::Mixed
+        && !floatSuffices(result.forces, positions, reciprocal.charges(), parameters.alpha,
+                          pairSums[2].value(), settings.request.accuracy))
+    {
+        return std::nullopt;
+    }
     // Coordinates that are closer than this may have been rounded to the same numbers.
     const double blur = 4 * std::numeric_limits<Real>::epsilon() * std::cbrt(box.volume());
     refuseOverlaps(system, result.forces, c_coulomb * typicalForce(reciprocal.charges(), blur));
@@ -205,9 +245,24 @@ Result runStepIn(const Stream& stream, const System& system, const Settings& set
 Result runStep(const Stream& stream, const System& system, const Settings& settings,
                const Ranks& ranks)
 {
-    return settings.precision == Precision::Mixed
-                   ? runStepIn<float>(stream, system, settings, ranks)
-                   : runStepIn<double>(stream, system, settings, ranks);
+    constexpr double c_finestMixedAccuracy = 1e-6;
+    const bool startsMixed = settings.precision
+                                     ? settings.precision == Precision::Mixed
+                                     : settings.request.accuracy >= c_finestMixedAccuracy;
+    const auto start = std::chrono::steady_clock::now();
+    std::optional<Result> mixed =
+            startsMixed ? runStepIn<float>(stream, system, settings, ranks) : std::nullopt;
+    if (mixed)
+    {
+        return std::move(*mixed);
+    }
+    const std::chrono::duration<double> discarded = std::chrono::steady_clock::now() - start;
+    Result result = runStepIn<double>(stream, system, settings, ranks).value();
+    if (startsMixed)
+    {
+        result.secondsPerStage.emplace_back("discarded", discarded.count());
+    }
+    return result;
 }
 
 } // namespace gmx::prim::ewald

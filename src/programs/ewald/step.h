@@ -27,7 +27,8 @@ enum class Precision
 struct Settings
 {
     Request request;
-    Precision precision = Precision::Mixed;
+    //! If empty: mixed where its forces meet the request's accuracy, and otherwise double.
+    std::optional<Precision> precision;
     std::optional<double> temperature; //!< To which the velocities are rescaled.
 };
 
@@ -35,6 +36,7 @@ struct Settings
 struct Result
 {
     Parameters parameters;
+    Precision precision;
     Index kVectors;
     double real, reciprocal, self, intramolecular, background, total;
     std::array<double, 6> virial;

@@ -2,12 +2,14 @@ find_file(MDPRIM_PEPTIDE_FILE data.peptide PATH_SUFFIXES share/lammps/examples/p
 find_program(MDPRIM_LAMMPS_PROGRAM lmp)
 
 mdprim_add_test(ewald
-    SOURCES command.cpp data_file.cpp reference_values.cpp step.cpp
-    LIBRARIES mdprim_ewald nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
+    SOURCES command.cpp data_file.cpp data_format.cpp reference_values.cpp step.cpp
+    LIBRARIES mdprim_ewald nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX ZLIB::ZLIB)
 
 # The tests look for the peptide and LAMMPS's forces on it here, and then in the data folder.
 set(peptide_dir ${CMAKE_CURRENT_BINARY_DIR}/peptide)
-target_compile_definitions(mdprim-test-ewald PRIVATE MDPRIM_PEPTIDE_DIR="${peptide_dir}")
+cmake_path(SET examples_dir NORMALIZE "${MDPRIM_PEPTIDE_FILE}/../..")
+target_compile_definitions(mdprim-test-ewald PRIVATE
+    MDPRIM_PEPTIDE_DIR="${peptide_dir}" MDPRIM_LAMMPS_EXAMPLES="${examples_dir}")
 if(MDPRIM_PEPTIDE_FILE AND MDPRIM_LAMMPS_PROGRAM)
     configure_file(${MDPRIM_PEPTIDE_FILE} ${peptide_dir}/data.peptide COPYONLY)
     add_custom_command(OUTPUT ${peptide_dir}/forces.peptide DEPENDS peptide_forces.in

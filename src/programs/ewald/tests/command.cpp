@@ -8,6 +8,7 @@
 
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
+#include <zlib.h>
 
 namespace gmx::prim::ewald
 {
@@ -82,6 +83,51 @@ TEST_F(CommandTest, PrintsOneJsonObject)
     EXPECT_DOUBLE_EQ(json.at("total"), total);
 }
 
+TEST_F(CommandTest, ThePrecisionFollowsTheAccuracyUnlessItIsGiven)
+{
+    ASSERT_EQ(run({ "--json", "--accuracy", "1e-10" }), 0) << errors;
+    EXPECT_EQ(nlohmann::json::parse(out).at("precision"), "double");
+    EXPECT_NEAR(nlohmann::json::parse(out).at("madelung"), 1.747564594633, 1e-9);
+    ASSERT_EQ(run({ "--json", "--accuracy", "1e-10", "--precision", "mixed" }), 0) << errors;
+    EXPECT_EQ(nlohmann::json::parse(out).at("precision"), "mixed");
+}
+
+TEST_F(CommandTest, TakesAndReportsTheStyleAndTheUnits)
+{
+    std::ofstream(data) << "\n2 atoms\n0 20 xlo xhi\n0 20 ylo yhi\n0 20 zlo zhi\nMasses\n\n1 23\n"
+                           "Atoms\n\n1 1 1 4 4 4\n2 1 1 7 4 4\nVelocities\n\n1 4 0 0\n2 -4 0 0\n";
+    EXPECT_EQ(run({ data.c_str() }), 1);
+    ASSERT_EQ(run({ data.c_str(), "--atom-style", "charge" }), 0) << errors;
+    EXPECT_THAT(out, HasSubstr("atom_style charge, units real (assumed)"));
+    EXPECT_THAT(errors, HasSubstr("--units metal"));
+
+    ASSERT_EQ(run({ data.c_str(), "--atom-style", "charge", "--units", "metal", "--json" }), 0)
+            << errors;
+    const auto json = nlohmann::json::parse(out);
+    EXPECT_EQ(json.at("atom_style"), "charge");
+    EXPECT_EQ(json.at("file_units"), "metal");
+    EXPECT_NEAR(json.at("temperature"), 295.068, 1e-3);
+    EXPECT_EQ(errors, "");
+}
+
+TEST_F(CommandTest, ReadsAGzippedFileOnlyIfItIsWhole)
+{
+    const fs::path packed = folder / "pair.data.gz";
+    gzFile file = gzopen(packed.c_str(), "wb");
+    gzputs(file, contents(data).c_str());
+    ASSERT_EQ(gzclose(file), Z_OK);
+    ASSERT_EQ(run({ packed.c_str(), "--json" }), 0) << errors;
+    EXPECT_NEAR(nlohmann::json::parse(out).at("total"), -332.06371 / 2, 1e-3);
+
+    // Only the checksum and the length are lost.
+    fs::resize_file(packed, fs::file_size(packed) - 8);
+    EXPECT_EQ(run({ packed.c_str() }), 1);
+    EXPECT_THAT(errors, HasSubstr("pair.data.gz: unexpected end of file"));
+    fs::resize_file(packed, fs::file_size(packed) + 8);
+    EXPECT_EQ(run({ packed.c_str() }), 1);
+    EXPECT_THAT(errors, HasSubstr("incorrect data check"));
+}
+
 TEST_F(CommandTest, ReplacesTheForcesInTheFilesOrderThroughALink)
 {
     std::ofstream(forces) << "old\n";
@@ -114,6 +160,8 @@ TEST_F(CommandTest, ABadRunNamesItsCauseAndLosesNothing)
         { { "--kcut", "1e6" }, "the limit is 10000000" },
         { { "--temperature", "300" }, "needs velocities" },
         { { "--precision", "half" }, "--precision" },
+        { { "--units", "metal" }, "--units requires FILE" },
+        { { data.c_str(), "--units", "lj" }, "--units" },
         { { "--bogus" }, "--bogus" },
     };
     for (auto [arguments, cause] : faults)

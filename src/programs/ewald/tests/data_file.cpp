@@ -63,7 +63,7 @@ System readEdited(const std::vector<Edit>& edits)
         }
     }
     std::istringstream input(text);
-    return readDataFile(input, "water");
+    return readDataFile(input, "water").system;
 }
 
 void expectWater(const System& system)
@@ -87,6 +87,7 @@ TEST(DataFileTest, ReadsTheSameFromEachWayOfWritingAFile)
         {},
         { { "\n", "\r\n" } },
         { { "\n", "\r" } },
+        { { " ", "\xC2\xA0" } },
         { { " ", "\t " }, { "\n", " \n\t" } },
         { { "\n\n", "\n" }, { "12 5\n", "12 5" } },
         { { "\n", " # a remark\n# another\n" } },
@@ -94,6 +95,25 @@ TEST(DataFileTest, ReadsTheSameFromEachWayOfWritingAFile)
         { { "A water molecule", "Atoms" } },
         { { "A water molecule", "1 water\nfrom a friend" } },
         { { "A water molecule\n\n", "\xEF\xBB\xBF" } },
+        { { "A water molecule", "7 bonds" } },
+        { { "A water molecule", "-1 atoms\nfrom a friend" } },
+        { { "A water molecule", "1 atom types" } },
+        { { "A water molecule", "5 1 xlo xhi" } },
+        { { "A water molecule", "4 4 4 avec" } },
+        { { "A water molecule", "2 ellipsoids" }, { " # full", "" } },
+        { { "2 bonds\n", "" }, { "A water molecule", "2 bonds" } },
+        { { "0 10 xlo xhi\n", "" }, { "A water molecule", "0 10 xlo xhi" } },
+        { { "Masses\n", "Masses\ntype mass" },
+          { "full\n", "full\nid mol type q x y z" },
+          { "Velocities\n", "Velocities\nvelocities" },
+          { "Bonds\n", "Bonds\n---------" } },
+        { { "Masses\n", "Masses\n1 2" },
+          { "full\n", "full\n1 2 3 4 5 6 7" },
+          { "Velocities\n", "Velocities\n5 9 9 9" },
+          { "Bonds\n", "Bonds\n2 in all" } },
+        { { "Masses\n", "Pair Coeffs\nvelocities come later\n1 0.1 3\n2 0 0\nMasses\n" } },
+        { { "Masses\n", "Pair Coeffs\nMasses\n" } },
+        { { "\n\n", "\n" }, { "2 atom types\n", "" } },
         { { " # full", "" } },
         { { " # full", " #full/omp" } },
         { { " # full", " # id mol type q x y z" } },
@@ -121,6 +141,34 @@ TEST(DataFileTest, ReadsTheSameFromEachWayOfWritingAFile)
     }
 }
 
+TEST(DataFileTest, ATitleLikeAHeaderLineAddsNothing)
+{
+    EXPECT_TRUE(readEdited({ { "2 bonds\n", "" },
+                             { "Bonds\n\n1 1 5 70\n2 1 12 5\n", "" },
+                             { "A water molecule", "3 bonds" } })
+                        .bonds.empty());
+    EXPECT_EQ(readEdited({ { "1 2 3 xy xz yz", "" }, { "A water molecule", "1 2 3 xy xz yz" } })
+                      .box.edge(2),
+              Vector(0, 0, 12));
+}
+
+TEST(DataFileTest, RefusesTextPastTheLimit)
+{
+    // Repeats a comment without end.
+    struct Endless : std::streambuf
+    {
+        int_type underflow() override
+        {
+            setg(text.data(), text.data(), text.data() + text.size());
+            return '#';
+        }
+        std::string text = std::string(100'000, '#') + '\n';
+    } endless;
+    std::istream input(&endless);
+    EXPECT_THAT([&] { readDataFile(input, "endless"); },
+                testing::ThrowsMessage<InputError>(testing::HasSubstr("limit of 100000000 bytes")));
+}
+
 TEST(DataFileTest, MassesAndVelocitiesAreOptional)
 {
     EXPECT_TRUE(readEdited({ { "Masses\n\n1 16\n2 1.008", "" } }).masses.empty());
@@ -144,9 +192,9 @@ TEST(DataFileTest, NamesTheLineAndTheCause)
         { { { "-1 10 ylo yhi", "" } }, "without the box's 'ylo yhi'" },
         { { { "-1 10 ylo", "10 -1 ylo" } }, "line 7: the box's upper bound" },
         { { { "-1 10 ylo", "0 1e-9 ylo" } }, "flatter than the limit" },
-        { { { "# full", "# sphere" } }, "line 16: atom_style sphere is not supported" },
+        { { { "# full", "# sphere" } }, "line 16: atom_style 'sphere' is not supported" },
         { { { " # full", "" }, { " 0.4", "" }, { " -0.8", "" } },
-          "line 16: the columns look like atom_style molecular" },
+          "line 16: the file names no atom style, and column 3 is above zero" },
         { { { "1 1 3\n", "1 1\n" } }, "line 19: found 6 columns" },
         { { { "1 1 3\n", "1 1 3 0.1 0 0\n" } },
           "line 19: expected a whole number below 2^63 for an image flag" },
@@ -160,6 +208,13 @@ TEST(DataFileTest, NamesTheLineAndTheCause)
         { { { "12 1 2", "12 1 3" } }, "line 20: atom 12 has type 3, outside 1 to 2" },
         { { { "1 16\n", "\n" } }, "line 19: atom 5 has type 1, which Masses lacks" },
         { { { "1 16", "1 0" } }, "line 13: type 1 needs one mass" },
+        { { { "1 16\n", "type mass\n1 16\n" } },
+          "line 13: expected another line of Masses, found 'type mass'" },
+        { { { "5 1 1", "the oxygen\n5 1 1" } },
+          "line 19: expected another line of Atoms, found 'the oxygen'" },
+        { { { "1 2 3 xy", "the tilts\n1 2 3 xy" } },
+          "line 9: 'the tilts' ends the header before its line 10" },
+        { { { "0 10 xlo xhi", "10 0 0 avec" } }, "both 'xy xz yz' and 'avec'" },
         { { { "12 0 0.2", "13 0 0.2" } }, "line 25: no atom has id 13" },
         { { { "12 0 0.2", "5 0 0.2" } }, "line 25: a second velocity for atom 5" },
         { { { "Velocities", "Velocites" } }, "line 22: 'velocites' looks like a misspelt" },
@@ -189,7 +244,7 @@ TEST(DataFileTest, ADamagedFileIsRefusedOrGivesAWholeSystem)
         std::istringstream input(text);
         try
         {
-            const System system = readDataFile(input, "water");
+            const System system = readDataFile(input, "water").system;
             ASSERT_EQ(system.size(), 3) << text;
             ASSERT_EQ(system.bonds.size(), 2U) << text;
             ASSERT_GT(system.box.volume(), 0) << text;

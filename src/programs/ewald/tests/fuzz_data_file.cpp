@@ -16,7 +16,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size)
     std::istringstream input(std::string(bytes, size));
     try
     {
-        const System system = readDataFile(input, "input");
+        const System system = readDataFile(input, "input").system;
         const std::size_t atoms = system.positions.size();
         const auto isWholeOrEmpty = [atoms](const auto& values)
         { return values.empty() || values.size() == atoms; };

@@ -26,6 +26,13 @@ TEST_P(RanksTest, GiveTheBitsOfOneProcess)
     }
 }
 
+TEST_P(RanksTest, AllRepeatAStepInDouble)
+{
+    const Result result = runStep(stream(), rockSalt(6), {}, MpiRanks(MPI_COMM_WORLD));
+    EXPECT_EQ(result.precision, Precision::Double);
+    expectSameBits(result, runStep(stream(), rockSalt(6), {}));
+}
+
 MDPRIM_TEST_ON_EACH_DEVICE(RanksTest);
 
 } // namespace

@@ -52,7 +52,7 @@ TEST_P(ReferenceTest, NistWater)
                                               + std::to_string(++number) + ".data");
         SKIP_WITHOUT(path)
         SCOPED_TRACE(path);
-        const System system = readDataFile(path);
+        const System system = readDataFile(path).system;
         const Request request{ 1e-6, 5.6 / expected.edge, 10.0,
                                2 * c_pi * std::sqrt(26.0) / expected.edge };
         for (const auto& [precision, tolerance] : c_tolerances)
@@ -76,7 +76,7 @@ TEST_P(ReferenceTest, NistTriclinicWater)
     for (const auto& [precision, tolerance] : c_tolerances)
     {
         const Result result =
-                runStep(stream(), readDataFile(path),
+                runStep(stream(), readDataFile(path).system,
                         { { 1e-6, 0.285, 10.0, std::sqrt(2.30372212882098) }, precision, {} });
         EXPECT_EQ(result.kVectors, 755);
         EXPECT_NEAR(result.reciprocal / 88.78232403950065, 1, tolerance);
@@ -92,7 +92,7 @@ TEST_P(ReferenceTest, LammpsPeptideTerms)
     for (const auto& [precision, tolerance] : c_tolerances)
     {
         const Result result =
-                runStep(stream(), readDataFile(path), { c_peptideRequest, precision, {} });
+                runStep(stream(), readDataFile(path).system, { c_peptideRequest, precision, {} });
         EXPECT_EQ(result.kVectors, 1054);
         EXPECT_NEAR(result.kinetic.value() / 1134.918580442270, 1, tolerance);
         EXPECT_NEAR(result.temperature.value() / 190.0857037693159, 1, tolerance);
@@ -116,7 +116,7 @@ TEST_P(ReferenceTest, LammpsPeptideForces)
     {
         file >> forceOfId[id][0] >> forceOfId[id][1] >> forceOfId[id][2];
     }
-    const System system = readDataFile(peptideFile("data.peptide"));
+    const System system = readDataFile(peptideFile("data.peptide")).system;
     std::vector<Vector> expected;
     for (const std::int64_t id : system.ids)
     {
@@ -131,6 +131,24 @@ TEST_P(ReferenceTest, LammpsPeptideForces)
                       runStep(stream(), system, { c_peptideRequest, Precision::Mixed, {} }).forces,
                       expected),
               1e-5);
+}
+
+TEST_P(ReferenceTest, BoronNitrideForcesMeetTheDefaultAccuracy)
+{
+    const auto path =
+            std::filesystem::path(MDPRIM_LAMMPS_EXAMPLES) / "tersoff/hBN-monolayer-5nm.data";
+    SKIP_WITHOUT(path)
+    const System system = readDataFile(path).system;
+    const Result converged =
+            runStep(stream(), system, { { 1e-13, {}, {}, {} }, Precision::Double, {} });
+    EXPECT_LT(relativeError(runStep(stream(), system, {}).forces, converged.forces), 1e-5);
+}
+
+TEST_P(ReferenceTest, ALiquidStaysInMixedPrecision)
+{
+    const auto path = peptideFile("data.peptide");
+    SKIP_WITHOUT(path)
+    EXPECT_EQ(runStep(stream(), readDataFile(path).system, {}).precision, Precision::Mixed);
 }
 
 TEST_P(ReferenceTest, MadelungConstantFollowsTheAccuracy)

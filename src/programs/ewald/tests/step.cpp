@@ -221,9 +221,52 @@ TEST_P(StepTest, KeepsItsAccuracyAtAnyScaleOfChargeAndLength)
         }
         EXPECT_LT(relativeError(runStep(stream(), scaled, c_precise).forces, expected), 1e-10)
                 << charge << ' ' << length;
-        EXPECT_LT(relativeError(runStep(stream(), scaled, {}).forces, expected), 1e-4)
+        EXPECT_LT(relativeError(runStep(stream(), scaled, { {}, Precision::Mixed, {} }).forces,
+                                expected),
+                  1e-4)
                 << charge << ' ' << length;
     }
+}
+
+TEST_P(StepTest, ChoosesAPrecisionThatMeetsTheAccuracy)
+{
+    std::vector<System> systems;
+    for (unsigned seed = 1; seed <= 4; ++seed)
+    {
+        // Ever closer to a lattice, where the forces cancel.
+        System crystal = rockSalt(6);
+        const System shifts = randomSystem(crystal.size(), seed);
+        for (int atom = 0; atom < crystal.size(); ++atom)
+        {
+            crystal.positions[atom] += std::pow(0.1, seed - 2.0) * shifts.velocities[atom];
+        }
+        systems.push_back(crystal);
+
+        // Ever farther from the centre of an ever larger box.
+        System cluster = rockSalt(2);
+        const double edge = std::pow(30.0, seed + 1.0);
+        cluster.box = Box({ edge, 0, 0 }, { 0, edge, 0 }, { 0, 0, edge });
+        for (Vector& position : cluster.positions)
+        {
+            position += 0.4 * Vector(edge, edge, edge);
+        }
+        systems.push_back(cluster);
+    }
+    for (const System& system : systems)
+    {
+        for (const double accuracy : { 1e-3, 1e-6, 1e-10 })
+        {
+            const Request request{ accuracy, {}, {}, {} };
+            EXPECT_LT(relativeError(
+                              runStep(stream(), system, { request, {}, {} }).forces,
+                              runStep(stream(), system, { request, Precision::Double, {} }).forces),
+                      10 * accuracy)
+                    << "system " << &system - systems.data();
+        }
+    }
+    EXPECT_EQ(runStep(stream(), randomSystem(200, 8), {}).precision, Precision::Mixed);
+    EXPECT_EQ(runStep(stream(), systems[2], { { 1e-3, {}, {}, {} }, {}, {} }).precision,
+              Precision::Mixed);
 }
 
 TEST_P(StepTest, BondedAtomsAndUnchargedOnesMayCoincide)
@@ -249,6 +292,7 @@ TEST_P(StepTest, NamesChargesThatOverlap)
     system.positions[5] = system.positions[2] + system.box.edge(1);
     expectRefusal(system, c_precise, "atoms 3 and 6");
     expectRefusal(system, {}, "atoms 3 and 6");
+    expectRefusal(system, { {}, Precision::Mixed, {} }, "atoms 3 and 6");
 }
 
 TEST_P(StepTest, RescalesToATemperature)
