@@ -64,7 +64,9 @@ endif()
 
 add_library(mdprim INTERFACE)
 add_library(mdprim::mdprim ALIAS mdprim)
-foreach(module IN ITEMS math gpu_utils reduction linearalgebra)
+# Each uses only those before it.
+set(mdprim_modules math gpu_utils reduction linearalgebra)
+foreach(module IN LISTS mdprim_modules)
     add_subdirectory(src/gromacs/${module})
     target_link_libraries(mdprim INTERFACE mdprim::${module})
 endforeach()

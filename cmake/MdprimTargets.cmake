@@ -42,6 +42,8 @@ function(mdprim_add_module name)
         # The compiled arithmetic must not follow an engine's global fast-math flags.
         target_compile_options(${target} PRIVATE
             "$<$<COMPILE_LANGUAGE:CXX>:-fno-fast-math;-ffp-contract=off;-fno-math-errno>"
+            # A switch that lacks a tag must not compile.
+            "$<$<COMPILE_LANGUAGE:CXX>:-Werror=switch>"
             "$<$<COMPILE_LANGUAGE:CUDA>:--ftz=false;--prec-div=true;--prec-sqrt=true;--fmad=false>")
         # Each SIMD level is compiled again, and these two add nothing to their neighbours.
         target_compile_definitions(${target} PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL)")

@@ -41,3 +41,27 @@ function(mdprim_add_fuzzer name)
     endif()
     mdprim_fill_target(mdprim-fuzz-${name})
 endfunction()
+
+# Adds a test for each MACRO=MESSAGE: with that macro, <file> must fail to compile with that message
+# and at most one other error. nvcc compiles the cases that start with NVCC_. With no macro the file is
+# part of mdprim-test-<name>.
+function(mdprim_add_refused_code name file)
+    target_sources(mdprim-test-${name} PRIVATE ${file})
+    foreach(case IN LISTS ARGN)
+        string(REPLACE "=" ";" case "${case}")
+        list(POP_FRONT case macro message)
+        if(NOT macro MATCHES "^NVCC_")
+            set(compile ${CMAKE_CXX_COMPILER} -fsyntax-only)
+        elseif(MDPRIM_CUDA)
+            set(compile ${CMAKE_CUDA_COMPILER} -x cu --extended-lambda -c -o /dev/null)
+        else()
+            continue()
+        endif()
+        add_test(NAME ${name}.RefusedCode.${macro}
+                 COMMAND ${compile} -std=c++17 -I${PROJECT_SOURCE_DIR}/src -D${macro}
+                         ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+        set_tests_properties(${name}.RefusedCode.${macro} PROPERTIES ENVIRONMENT LC_ALL=C
+                             PASS_REGULAR_EXPRESSION "${message}"
+                             FAIL_REGULAR_EXPRESSION "error:.*error:.*error:")
+    endforeach()
+endfunction()

@@ -16,12 +16,27 @@ if(MDPRIM_MPI)
     endforeach()
 endif()
 
+find_package(Python3 REQUIRED)
+add_test(NAME packaging.HouseRules
+         COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/house_rules.py
+                 ${PROJECT_SOURCE_DIR}/src ${mdprim_modules})
+if(MDPRIM_MPI AND MDPRIM_CUDA)
+    list(TRANSFORM MPI_CXX_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE mpi_folders)
+    add_test(NAME packaging.HeadersTogether
+             COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/headers_together.sh ${CMAKE_CUDA_COMPILER}
+                     -ccbin ${CMAKE_CXX_COMPILER} -arch=sm_90 -DOMPI_SKIP_MPICXX ${mpi_folders})
+endif()
+
 # With this build's settings, ccache has most of the objects already.
 foreach(setting IN ITEMS CMAKE_CXX_COMPILER CMAKE_CXX_COMPILER_LAUNCHER CMAKE_CUDA_COMPILER_LAUNCHER
                          CMAKE_CUDA_ARCHITECTURES MDPRIM_WERROR)
     string(REPLACE ";" "$<SEMICOLON>" value "${${setting}}")
     list(APPEND settings "-D${setting}=${value}")
 endforeach()
+
+add_test(NAME packaging.LinkTimeOptimisation
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/link_time_optimisation.sh ${settings}
+                 -DMDPRIM_CUDA=${MDPRIM_CUDA} -DMDPRIM_MPI=${MDPRIM_MPI})
 
 set(cases)
 foreach(way IN ITEMS subdirectory fetch package)

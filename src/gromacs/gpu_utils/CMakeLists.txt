@@ -6,17 +6,22 @@ mdprim_add_module(gpu_utils
     DEPENDS mdprim::math
     LIBRARIES OpenMP::OpenMP_CXX hwy::hwy
     SOURCES
-        device.cpp device_storage.cpp encoded_view.cpp fill.cpp for_each.cpp index_map.cpp
-        layout.cpp pinned_vector.cpp stream.cpp transfer.cpp view.cpp
-        planner/move.cpp planner/overlap.cpp planner/plan.cpp planner/staging.cpp
-        planner/tiling.cpp
-        cpu/cpu_stream.cpp cpu/host_move.cpp cpu/scalar_move.cpp cpu/simd_kernels.cpp
-        cpu/tiled_move.cpp
+        device.cpp encoded_view.cpp fill.cpp index_map.cpp layout.cpp pinned_vector.cpp stream.cpp
+        transfer.cpp view.cpp
+        arrays/axes.cpp arrays/checks.cpp arrays/device_storage.cpp arrays/overlap.cpp
+        arrays/printing.cpp arrays/region.cpp arrays/results.cpp arrays/walk.cpp
+        detail/back_end.cpp detail/faults.cpp
+        cpu/cpu_stream.cpp cpu/ranges.cpp cpu/tuning.cpp cpu/walk_loops.cpp
+        transfer/plan/copy_task.cpp transfer/plan/staging.cpp transfer/plan/tiling.cpp
+        transfer/plan/transfer_plan.cpp
+        transfer/cpu/host_copy.cpp transfer/cpu/scalar_copy.cpp transfer/cpu/simd_kernels.cpp
+        transfer/cpu/tiled_copy.cpp
         ${absent_platform}
     CUDA_SOURCES
-        cuda/bus_transfer.cpp cuda/gpu_stream.cpp cuda/move_kernel.cu cuda/move_launcher.cpp
-        cuda/platform.cpp cuda/pointer_query.cpp cuda/runtime.cpp cuda/scratch.cpp
-        cuda/segment.cpp cuda/staging_ring.cpp)
+        cuda/gpu_stream.cpp cuda/platform.cpp cuda/pointer_query.cpp cuda/runtime.cpp
+        cuda/scratch.cpp cuda/staged_results.cpp cuda/workspace.cpp
+        transfer/cuda/bus_transfer.cpp transfer/cuda/copy_kernel.cu transfer/cuda/copy_launcher.cpp
+        transfer/cuda/staged_chunk.cpp transfer/cuda/staging_ring.cpp)
 
 if(MDPRIM_TESTS)
     add_subdirectory(tests)

@@ -2,11 +2,11 @@
 
 #include <ostream>
 
-#include "gromacs/gpu_utils/cpu/simd_kernels.h"
 #include "gromacs/gpu_utils/cpu/threads.h"
 #include "gromacs/gpu_utils/cuda/platform.h"
+#include "gromacs/gpu_utils/detail/message.h"
 #include "gromacs/gpu_utils/errors.h"
-#include "gromacs/gpu_utils/message.h"
+#include "gromacs/gpu_utils/transfer/cpu/simd_kernels.h"
 
 namespace gmx::prim
 {

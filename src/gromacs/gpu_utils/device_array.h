@@ -9,7 +9,7 @@
 
 #include <type_traits>
 
-#include "gromacs/gpu_utils/device_storage.h"
+#include "gromacs/gpu_utils/arrays/device_storage.h"
 #include "gromacs/gpu_utils/fill.h"
 #include "gromacs/gpu_utils/stream.h"
 #include "gromacs/gpu_utils/view.h"
@@ -33,14 +33,12 @@ class DeviceArray
                   "A device array holds a trivially copyable type");
 
 public:
-    //! Creates an array whose bytes are all zero. Its strides must not be negative.
+    //! Creates an array whose bytes are all zero, from a count or a layout with no negative stride.
     explicit DeviceArray(const Stream& stream, const Layout& layout = {}) :
         storage_(stream, sizeof(T))
     {
         storage_.resize(layout);
     }
-    //! Creates a 1-D array of \p count elements whose bytes are all zero.
-    DeviceArray(const Stream& stream, Index count) : DeviceArray(stream, Layout::flat(count)) {}
 
     //! Returns a view, which is valid until the array is resized or destroyed.
     View<T> view() & { return { data(), layout(), device() }; }
@@ -72,17 +70,22 @@ public:
 
     /*! \brief Changes the layout, keeps each value whose index remains, and zeroes the new ones.
      *
-     * Capacity grows by a quarter at least, and never shrinks. Values move to a new allocation if
-     * their addresses change, as in planes without a fixed pitch.
+     * Capacity grows by a quarter at least, and only shrinkToFit() shrinks it. Values move to a new
+     * allocation if their addresses change, as in planes without a fixed pitch.
      */
     void resize(const Stream& stream, const Layout& layout) { on(stream).resize(layout); }
-    //! Resizes a 1-D array.
-    void resize(const Stream& stream, Index count) { resize(stream, Layout::flat(count)); }
+
     //! Changes the layout and leaves all values unspecified. Within the capacity it queues no work.
     void resizeForOverwrite(const Stream& stream, const Layout& layout)
     {
         on(stream).resizeForOverwrite(layout);
     }
+
+    //! Keeps the memory as it is, under another layout. It throws as View::reshape() does.
+    void reshape(const Layout& layout) { storage_.reshape(layout); }
+
+    //! Gives back the capacity that the layout does not need, and keeps the contents.
+    void shrinkToFit(const Stream& stream) { on(stream).shrinkToFit(); }
 
     //! Sets every byte to zero, in the padding too. The size stays.
     void clear(const Stream& stream) { on(stream).clear(); }
@@ -91,6 +94,13 @@ public:
     {
         setStream(stream);
         prim::fill(stream, viewOf(data(), layout().storageSize(), device()), value);
+    }
+
+    //! Prints the elements as a View does, after the work on the array's stream.
+    friend std::ostream& operator<<(std::ostream& out, const DeviceArray& array)
+    {
+        return detail::printArray(out, array.data(), array.layout(), array.device(),
+                                  &array.storage_.stream());
     }
 
 private:

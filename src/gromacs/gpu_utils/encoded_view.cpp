@@ -2,13 +2,13 @@
 
 #include <cmath>
 
-#include "gromacs/gpu_utils/message.h"
-#include "gromacs/gpu_utils/stream_backend.h"
+#include "gromacs/gpu_utils/arrays/checks.h"
+#include "gromacs/gpu_utils/detail/message.h"
 
 namespace gmx::prim::detail
 {
 
-Operand fixedPointOperand(Operand integers, double scale)
+AnyArray asFixedPoint(AnyArray integers, double scale)
 {
     if (!std::isfinite(scale) || scale <= 0)
     {
@@ -19,13 +19,13 @@ Operand fixedPointOperand(Operand integers, double scale)
     return integers;
 }
 
-Operand splitOperand(Operand high, const Operand& low)
+AnyArray asHighWords(AnyArray high, const AnyArray& low)
 {
     requireDevice("the array of low words", low.device, high.device);
-    if (high.layout != low.layout)
+    if (*high.layout != *low.layout)
     {
-        fail("the low words need the layout of the high ones, ", high.layout, ", but have ",
-             low.layout);
+        fail("the low words need the layout of the high ones, ", *high.layout, ", but have ",
+             *low.layout);
     }
     high.type = ScalarType::DoubleSingle;
     high.low = low.data;

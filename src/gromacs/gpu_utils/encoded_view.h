@@ -9,15 +9,16 @@
 
 #include <type_traits>
 
-#include "gromacs/gpu_utils/operand.h"
+#include "gromacs/gpu_utils/arrays/adapter.h"
+#include "gromacs/gpu_utils/arrays/any_array.h"
 #include "gromacs/gpu_utils/view.h"
 
 namespace gmx::prim
 {
 namespace detail
 {
-Operand fixedPointOperand(Operand integers, double scale);
-Operand splitOperand(Operand high, const Operand& low);
+AnyArray asFixedPoint(AnyArray integers, double scale);
+AnyArray asHighWords(AnyArray high, const AnyArray& low);
 } // namespace detail
 
 //! \libinternal \brief A side of a transfer, from fixedPoint() or highAndLow(), stored as \p T.
@@ -25,7 +26,7 @@ template<typename T>
 struct EncodedView
 {
     //! What the transfer reads or writes.
-    detail::Operand operand;
+    detail::KeptArray array;
 };
 
 /*! \brief Treats 64-bit integers as fixed-point numbers: \p scale, such as 2^32, stands for 1.
@@ -35,34 +36,37 @@ struct EncodedView
  *
  * \throws std::invalid_argument unless \p scale is positive and finite.
  */
-template<typename T>
-EncodedView<T> fixedPoint(const View<T>& integers, double scale)
+template<typename X>
+EncodedView<detail::ElementOf<X>> fixedPoint(X&& integers, double scale)
 {
-    using Scalar = detail::InnermostScalar<T>;
+    using Scalar = detail::InnermostScalar<detail::ElementOf<X>>;
     static_assert(std::is_integral_v<Scalar> && sizeof(Scalar) == 8,
                   "Fixed point is stored in 64-bit integers");
-    return { detail::fixedPointOperand(detail::operandOf(integers), scale) };
+    return { detail::asFixedPoint(detail::scalarsOf(detail::asView(std::forward<X>(integers))),
+                                  scale) };
 }
 
 /*! \brief Treats two float arrays as one of double-single numbers: \p low holds what \p high lost.
  *
  * \throws std::invalid_argument unless both have the same layout and device.
  */
-template<typename T>
-EncodedView<T> highAndLow(const View<T>& high, const View<T>& low)
+template<typename High, typename Low>
+EncodedView<detail::ElementOf<High>> highAndLow(High&& high, Low&& low)
 {
-    static_assert(std::is_same_v<detail::InnermostScalar<T>, float>,
-                  "Double-single words are floats");
-    return { detail::splitOperand(detail::operandOf(high), detail::operandOf(low)) };
+    static_assert(std::is_same_v<detail::InnermostScalar<detail::ElementOf<High>>, float>
+                          && std::is_same_v<detail::ElementOf<High>, detail::ElementOf<Low>>,
+                  "Double-single words are floats, in two arrays of one type");
+    return { detail::asHighWords(detail::scalarsOf(detail::asView(std::forward<High>(high))),
+                                 detail::scalarsOf(detail::asView(std::forward<Low>(low)))) };
 }
 
 namespace detail
 {
 
 template<typename T>
-Operand operandOf(const EncodedView<T>& view)
+const AnyArray& scalarsOf(const EncodedView<T>& view)
 {
-    return view.operand;
+    return view.array;
 }
 
 } // namespace detail

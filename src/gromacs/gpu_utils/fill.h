@@ -7,22 +7,24 @@
 #ifndef MDPRIM_GPU_UTILS_FILL_H
 #define MDPRIM_GPU_UTILS_FILL_H
 
-#include "gromacs/gpu_utils/operand.h"
+#include "gromacs/gpu_utils/arrays/adapter.h"
+#include "gromacs/gpu_utils/arrays/any_array.h"
 #include "gromacs/gpu_utils/stream.h"
 
 namespace gmx::prim
 {
 namespace detail
 {
-void fillWords(const Stream& stream, const Operand& words, const void* value);
+void fillWords(const Stream& stream, const AnyArray& words, const void* value);
 } // namespace detail
 
-//! Queues setting each element of \p view, on the stream's device, to \p value. Padding is kept.
-template<typename T>
-void fill(const Stream& stream, const View<T>& view, const typename View<T>::value_type& value)
+//! Queues setting each element of \p array, on the stream's device, to \p value. Padding is kept.
+template<typename X>
+void fill(const Stream& stream, X&& array, const detail::ElementOf<X>& value)
 {
-    static_assert(!std::is_const_v<T>, "A view that is filled must be writable");
-    detail::fillWords(stream, detail::wordsOf(view), &value);
+    static_assert(!std::is_const_v<detail::ElementOf<X>>,
+                  "An array that is filled must be writable");
+    detail::fillWords(stream, detail::wordsOf(detail::asView(array)), &value);
 }
 
 } // namespace gmx::prim

@@ -7,19 +7,16 @@
 #ifndef MDPRIM_GPU_UTILS_FOR_EACH_H
 #define MDPRIM_GPU_UTILS_FOR_EACH_H
 
+#include "gromacs/gpu_utils/arrays/checks.h"
+#include "gromacs/gpu_utils/cpu/ranges.h"
+#include "gromacs/gpu_utils/detail/back_end.h"
+#include "gromacs/gpu_utils/detail/functor.h"
+#include "gromacs/gpu_utils/detail/trace_range.h"
 #include "gromacs/gpu_utils/layout.h"
 #include "gromacs/gpu_utils/stream.h"
-#include "gromacs/gpu_utils/trace_range.h"
 
 #ifdef __CUDACC__
 #    include "gromacs/gpu_utils/cuda/launch.h"
-#endif
-
-//! Keeps what nvcc and the host compiler make of one template from being merged by the linker.
-#ifdef __CUDACC__
-#    define MDPRIM_COMPILER_NAMESPACE with_cuda
-#else
-#    define MDPRIM_COMPILER_NAMESPACE host_only
 #endif
 
 namespace gmx::prim
@@ -27,11 +24,8 @@ namespace gmx::prim
 namespace detail
 {
 
-//! Calls `run(context, begin, end)` on parts of [0, count), on threads if that takes long enough.
-void forEachRange(Index count, void (*run)(const void*, Index, Index), const void* context);
-void requireCount(Index count);
-//! Throws because a functor that the host compiler built was given a GPU stream.
-[[noreturn]] void failWithoutNvcc(const char* operation);
+template<typename Functor>
+void forEachOnGpu(const Stream& stream, Index count, const Functor& functor);
 
 #ifdef __CUDACC__
 template<typename Functor>
@@ -41,6 +35,21 @@ __global__ void forEachKernel(Index first, Index end, const Functor functor)
     if (index < end)
     {
         functor(index);
+    }
+}
+
+template<typename Functor>
+void forEachOnGpu(const Stream& stream, Index count, const Functor& functor)
+{
+    // Small blocks spread a few thousand heavy calls over all multiprocessors.
+    const Index threads = count < (1 << 16) ? 64 : 256;
+    const Index perLaunch = threads * INT32_MAX;
+    for (Index first = 0; first < count; first += perLaunch)
+    {
+        const Index part = count - first < perLaunch ? count - first : perLaunch;
+        const dim3 blocks(static_cast<unsigned>((part + threads - 1) / threads));
+        launch(stream, forEachKernel<Functor>, { blocks, dim3(static_cast<unsigned>(threads)) },
+               first, count, functor);
     }
 }
 #endif
@@ -59,35 +68,21 @@ inline namespace MDPRIM_COMPILER_NAMESPACE
 template<typename Functor>
 void forEach(const Stream& stream, Index count, const Functor& functor)
 {
-    const detail::TraceRange range("mdprim::forEach");
-    detail::requireCount(count);
-    if (!stream.device().isGpu())
+    if constexpr (detail::requireFunctor<Functor, Index>())
     {
-        const auto run = [](const void* context, Index begin, Index end)
+        const detail::TraceRange range("mdprim::forEach");
+        detail::requireCount(count);
+        const auto run = [&functor](Index begin, Index end)
         {
-            const Functor& body = *static_cast<const Functor*>(context);
             for (Index index = begin; index < end; ++index)
             {
-                body(index);
+                functor(index);
             }
         };
-        detail::forEachRange(count, run, &functor);
-        return;
+        detail::onBackEnd<detail::c_callerHasCuda>(
+                stream, [&] { detail::forEachRange(count, run); },
+                [&](const auto& gpu) { detail::forEachOnGpu(gpu, count, functor); });
     }
-#ifdef __CUDACC__
-    // Small blocks spread a few thousand heavy calls over all multiprocessors.
-    const Index threads = count < (1 << 16) ? 64 : 256;
-    const Index perLaunch = threads * INT32_MAX;
-    for (Index first = 0; first < count; first += perLaunch)
-    {
-        const Index part = count - first < perLaunch ? count - first : perLaunch;
-        const dim3 blocks(static_cast<unsigned>((part + threads - 1) / threads));
-        detail::launch(stream, detail::forEachKernel<Functor>,
-                       { blocks, dim3(static_cast<unsigned>(threads)) }, first, count, functor);
-    }
-#else
-    detail::failWithoutNvcc("forEach");
-#endif
 }
 
 } // namespace MDPRIM_COMPILER_NAMESPACE

@@ -3,22 +3,22 @@
 #include <algorithm>
 #include <cstring>
 
-#include "gromacs/gpu_utils/message.h"
-#include "gromacs/gpu_utils/planner/move.h"
+#include "gromacs/gpu_utils/detail/message.h"
 #include "gromacs/gpu_utils/transfer.h"
+#include "gromacs/gpu_utils/transfer/plan/copy_task.h"
 
 namespace gmx::prim
 {
 namespace
 {
 
-std::vector<Index> widened(const detail::Operand& indices)
+std::vector<Index> widened(const detail::AnyArray& indices)
 {
-    if (indices.layout.rank() != 1)
+    if (indices.layout->rank() != 1)
     {
-        detail::fail("an index map is built from a 1-D array, but got ", indices.layout);
+        detail::fail("an index map is built from a 1-D array, but got ", *indices.layout);
     }
-    std::vector<Index> wide(indices.layout.size());
+    std::vector<Index> wide(indices.layout->size());
     try
     {
         copy(Stream(Device::cpu()), EncodedView<const Index>{ indices }, viewOf(wide));
@@ -70,7 +70,7 @@ bool jumpsAbout(const std::vector<Index>& indices)
 
 } // namespace
 
-IndexMap::IndexMap(const Stream& stream, Index bound, const detail::Operand& indices) :
+IndexMap::IndexMap(const Stream& stream, Index bound, const detail::AnyArray& indices) :
     bound_(bound), onDevice_(stream)
 {
     if (bound < 0)

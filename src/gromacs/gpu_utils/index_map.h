@@ -12,8 +12,9 @@
 #include <optional>
 #include <vector>
 
+#include "gromacs/gpu_utils/arrays/adapter.h"
+#include "gromacs/gpu_utils/arrays/any_array.h"
 #include "gromacs/gpu_utils/device_array.h"
-#include "gromacs/gpu_utils/operand.h"
 
 namespace gmx::prim
 {
@@ -42,9 +43,9 @@ public:
      */
     template<typename Indices>
     IndexMap(const Stream& stream, const Indices& indices, Index bound) :
-        IndexMap(stream, bound, detail::operandOf(viewOf(indices)))
+        IndexMap(stream, bound, detail::scalarsOf(detail::asView(indices)))
     {
-        static_assert(std::is_integral_v<typename decltype(viewOf(indices))::value_type>,
+        static_assert(std::is_integral_v<detail::ElementOf<const Indices>>,
                       "An index map is built from integers");
     }
 
@@ -68,7 +69,7 @@ public:
     detail::MapIndices indices() const;
 
 private:
-    IndexMap(const Stream& stream, Index bound, const detail::Operand& indices);
+    IndexMap(const Stream& stream, Index bound, const detail::AnyArray& indices);
 
     //! Indices take one word where they fit, which saves a gather a seventh of its traffic.
     int wordsPerIndex() const { return bound_ > INT32_MAX ? 2 : 1; }

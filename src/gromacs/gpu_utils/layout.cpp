@@ -4,7 +4,7 @@
 #include <cmath>
 #include <ostream>
 
-#include "gromacs/gpu_utils/message.h"
+#include "gromacs/gpu_utils/detail/message.h"
 
 namespace gmx::prim
 {
@@ -247,6 +247,16 @@ Layout Layout::transposed(int axis, int otherAxis) const
     layout.setAxis(otherAxis, extents_[axis], strides_[axis]);
     layout.paddedExtents_[axis] = paddedExtents_[otherAxis];
     layout.paddedExtents_[otherAxis] = paddedExtents_[axis];
+    return layout;
+}
+
+Layout Layout::dense() const
+{
+    Layout layout = grid(extents_[0], extents_[1], extents_[2]);
+    while (layout.rank_ > rank_)
+    {
+        layout = layout.withoutLastAxis();
+    }
     return layout;
 }
 

@@ -12,6 +12,7 @@
 #include <initializer_list>
 #include <iosfwd>
 
+#include "gromacs/gpu_utils/arrays/packs.h"
 #include "gromacs/math/host_device.h"
 
 namespace gmx::prim
@@ -49,6 +50,8 @@ public:
 
     //! Creates the layout of an empty 1-D array.
     Layout() = default;
+    //! Creates flat(count), so that a count serves wherever a 1-D layout does.
+    Layout(Index count) : Layout(flat(count)) {}
 
     //! Returns `a b c ...`.
     static Layout flat(Index count)
@@ -85,6 +88,16 @@ public:
     //! Returns the number of elements, without padding.
     MDPRIM_HOST_DEVICE Index size() const { return extents_[0] * extents_[1] * extents_[2]; }
 
+    //! Returns whether the elements follow each other in the order of their indices, with no gaps.
+    MDPRIM_HOST_DEVICE bool isDense() const
+    {
+        const auto steps = [this](int axis, Index stride)
+        { return extents_[axis] == 1 || strides_[axis] == stride; };
+        return size() == 0
+               || (packShift_ == 0 && steps(2, 1) && steps(1, extents_[2])
+                   && steps(0, extents_[1] * extents_[2]));
+    }
+
     //! Returns the number of items in a pack, which is 1 if there are no packs.
     MDPRIM_HOST_DEVICE Index packWidth() const { return Index{ 1 } << packShift_; }
     //! Returns the step from one pack to the next, which is stride(0) if there are no packs.
@@ -95,9 +108,8 @@ public:
     //! Returns the distance from element (0, 0, 0) to element (i, j, k). Unchecked.
     MDPRIM_HOST_DEVICE Index offset(Index i, Index j = 0, Index k = 0) const
     {
-        const Index packs = (i + packPhase_) >> packShift_;
-        return packs * packStride_ + (i - packs * packWidth()) * strides_[0] + j * strides_[1]
-               + k * strides_[2];
+        return detail::offsetInPacks(i, strides_[0], packStride_, packPhase_, packShift_)
+               + j * strides_[1] + k * strides_[2];
     }
 
     /*! \brief Returns how many elements an allocation needs, with the padding.
@@ -118,6 +130,8 @@ public:
     Layout reversed(int axis) const;
     //! Returns this layout with two axes exchanged. Not for the items of packs.
     Layout transposed(int axis = 0, int otherAxis = 1) const;
+    //! Returns a dense layout with the same extents.
+    Layout dense() const;
     //! Returns the layout of the components, on a new last axis, if each element has \p components.
     Layout unfolded(Index components) const;
 

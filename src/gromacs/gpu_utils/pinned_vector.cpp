@@ -3,11 +3,11 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "gromacs/gpu_utils/arrays/checks.h"
+#include "gromacs/gpu_utils/arrays/overlap.h"
 #include "gromacs/gpu_utils/cpu/host_memory.h"
 #include "gromacs/gpu_utils/cuda/platform.h"
-#include "gromacs/gpu_utils/message.h"
-#include "gromacs/gpu_utils/planner/overlap.h"
-#include "gromacs/gpu_utils/stream_backend.h"
+#include "gromacs/gpu_utils/detail/message.h"
 
 namespace gmx::prim
 {
@@ -35,10 +35,10 @@ void deallocatePinned(void* memory) noexcept
 
 } // namespace detail
 
-ScopedPin::ScopedPin(const detail::Operand& operand) : pinned_(nullptr, detail::unpinHostMemory)
+ScopedPin::ScopedPin(const detail::AnyArray& array) : pinned_(nullptr, detail::unpinHostMemory)
 {
-    detail::requireDevice("an array that is pinned", operand.device, Device::cpu());
-    const detail::ByteRange range = detail::regionOf(operand).hull();
+    detail::requireDevice("an array that is pinned", array.device, Device::cpu());
+    const detail::ByteRange range = detail::regionOf(array).hull();
     if (range.size() > 0 && detail::pinHostMemory(range.begin, range.size()))
     {
         pinned_.reset(range.begin);

@@ -11,7 +11,8 @@
 #include <memory>
 #include <vector>
 
-#include "gromacs/gpu_utils/operand.h"
+#include "gromacs/gpu_utils/arrays/adapter.h"
+#include "gromacs/gpu_utils/arrays/any_array.h"
 #include "gromacs/gpu_utils/view.h"
 
 namespace gmx::prim
@@ -66,16 +67,17 @@ using PinnedVector = std::vector<T, PinnedAllocator<T>>;
 class ScopedPin
 {
 public:
-    //! Pins from the lowest to the highest element of \p view.
-    template<typename T>
-    explicit ScopedPin(const View<T>& view) : ScopedPin(detail::wordsOf(view))
+    //! Pins from the lowest to the highest element of \p array.
+    template<typename X, typename = std::enable_if_t<detail::c_isArray<X&>>>
+    explicit ScopedPin(X&& array) :
+        ScopedPin(detail::wordsOf(detail::asView(std::forward<X>(array))))
     {}
 
     //! Returns whether this object pinned the range, and so will unpin it.
     bool ownsPin() const { return pinned_ != nullptr; }
 
 private:
-    explicit ScopedPin(const detail::Operand& operand);
+    explicit ScopedPin(const detail::AnyArray& array);
 
     std::unique_ptr<void, void (*)(void*)> pinned_;
 };

@@ -2,7 +2,7 @@
 
 #include "gromacs/gpu_utils/cpu/cpu_stream.h"
 #include "gromacs/gpu_utils/cuda/platform.h"
-#include "gromacs/gpu_utils/message.h"
+#include "gromacs/gpu_utils/detail/message.h"
 
 namespace gmx::prim
 {
@@ -30,7 +30,8 @@ CUstream_st* Stream::native() const
 
 void Stream::synchronize() const
 {
-    backend_->synchronize();
+    backend_->finishAll();
+    backend_->reportFaults();
 }
 
 void Stream::wait(const Event& event) const

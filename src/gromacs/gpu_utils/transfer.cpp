@@ -2,27 +2,27 @@
 
 #include <utility>
 
-#include "gromacs/gpu_utils/planner/plan.h"
-#include "gromacs/gpu_utils/trace_range.h"
+#include "gromacs/gpu_utils/detail/trace_range.h"
+#include "gromacs/gpu_utils/transfer/plan/transfer_plan.h"
 
 namespace gmx::prim
 {
 namespace
 {
 
-using detail::Caller;
+using detail::CallMode;
 using detail::Direction;
 
-detail::Ticket start(const Stream& stream, Direction direction, Caller caller,
+detail::Ticket start(const Stream& stream, Direction direction, CallMode mode,
                      const TransferBatch& batch)
 {
-    const detail::Plan plan(batch, direction, stream.device());
-    return stream.backend().start(direction, caller, plan.moves());
+    const detail::TransferPlan plan(batch, direction, stream.device());
+    return stream.backend().start(direction, mode, plan.tasks());
 }
 
 void run(const Stream& stream, Direction direction, const TransferBatch& batch)
 {
-    stream.backend().finish(start(stream, direction, Caller::Waits, batch));
+    stream.backend().finish(start(stream, direction, CallMode::Blocking, batch));
     stream.backend().reportFaults();
 }
 
@@ -43,19 +43,19 @@ void download(const Stream& stream, const TransferBatch& batch)
 void copy(const Stream& stream, const TransferBatch& batch)
 {
     const detail::TraceRange range("mdprim::copy");
-    start(stream, Direction::Copy, Caller::GoesOn, batch);
+    start(stream, Direction::Copy, CallMode::Async, batch);
 }
 
 PendingTransfer uploadAsync(const Stream& stream, const TransferBatch& batch)
 {
     const detail::TraceRange range("mdprim::uploadAsync");
-    return { stream, start(stream, Direction::Upload, Caller::GoesOn, batch) };
+    return { stream, start(stream, Direction::Upload, CallMode::Async, batch) };
 }
 
 PendingTransfer downloadAsync(const Stream& stream, const TransferBatch& batch)
 {
     const detail::TraceRange range("mdprim::downloadAsync");
-    return { stream, start(stream, Direction::Download, Caller::GoesOn, batch) };
+    return { stream, start(stream, Direction::Download, CallMode::Async, batch) };
 }
 
 PendingTransfer::PendingTransfer(PendingTransfer&& other) noexcept :

@@ -13,11 +13,11 @@
 #include <utility>
 #include <vector>
 
+#include "gromacs/gpu_utils/detail/stream_backend.h"
 #include "gromacs/gpu_utils/device_array.h"
 #include "gromacs/gpu_utils/encoded_view.h"
 #include "gromacs/gpu_utils/index_map.h"
 #include "gromacs/gpu_utils/stream.h"
-#include "gromacs/gpu_utils/stream_backend.h"
 #include "gromacs/gpu_utils/transfer_options.h"
 #include "gromacs/gpu_utils/view.h"
 
@@ -26,20 +26,39 @@ namespace gmx::prim
 namespace detail
 {
 
+template<typename X>
+inline constexpr bool c_isEncodedView = false;
 template<typename T>
-EncodedView<T> sideOf(const EncodedView<T>& view)
+inline constexpr bool c_isEncodedView<EncodedView<T>> = true;
+
+template<typename X>
+inline constexpr bool c_isSide = c_isArray<X> || c_isEncodedView<Plain<X>>;
+
+//! Returns the dense layout in which elements of \p To hold the numbers of \p from.
+template<typename To, typename From>
+Layout denseLayoutFor(const View<From>& from)
 {
-    return view;
+    constexpr int c_from = ElementTraits<From>::c_components;
+    constexpr int c_to = ElementTraits<To>::c_components;
+    const Layout layout = from.layout().dense();
+    return c_from > 1 && c_to == 1                        ? layout.unfolded(c_from)
+           : c_from == 1 && c_to > 1 && layout.rank() > 1 ? layout.withoutLastAxis().dense()
+                                                          : layout;
 }
 
-template<typename Range>
-auto sideOf(Range&& range) -> decltype(viewOf(std::forward<Range>(range)))
+//! Does asView(), and lets an EncodedView pass.
+template<typename X>
+decltype(auto) asSide(X&& x)
 {
-    return viewOf(std::forward<Range>(range));
+    if constexpr (c_isEncodedView<Plain<X>>)
+    {
+        return static_cast<const Plain<X>&>(x);
+    }
+    else
+    {
+        return asView(std::forward<X>(x));
+    }
 }
-
-template<typename Range>
-using SideOf = decltype(sideOf(std::declval<Range>()));
 
 } // namespace detail
 
@@ -54,36 +73,37 @@ class Transfer
 {
 public:
     //! Describes a transfer. It is checked when it is run.
-    template<typename From, typename To, typename = detail::SideOf<From>,
-             typename = detail::SideOf<To>>
+    template<typename From, typename To,
+             typename = std::enable_if_t<detail::c_isSide<From> && detail::c_isSide<To>>>
     Transfer(From&& from, To&& to, const TransferOptions& options = {}) :
-        Transfer(options, detail::sideOf(std::forward<From>(from)),
-                 detail::sideOf(std::forward<To>(to)))
+        Transfer(options, detail::asSide(std::forward<From>(from)),
+                 detail::asSide(std::forward<To>(to)))
     {}
 
     //! Returns the source, for the planner.
-    const detail::Operand& from() const { return from_; }
+    const detail::AnyArray& from() const { return from_; }
     //! Returns the destination, for the planner.
-    const detail::Operand& to() const { return to_; }
+    const detail::AnyArray& to() const { return to_; }
     //! Returns the options.
     const TransferOptions& options() const { return options_; }
 
 private:
     template<template<typename> class From, typename S, template<typename> class To, typename D>
     Transfer(const TransferOptions& options, const From<S>& from, const To<D>& to) :
-        from_(detail::operandOf(from)), to_(detail::operandOf(to)), options_(options)
+        from_(detail::scalarsOf(from)), to_(detail::scalarsOf(to)), options_(options)
     {
         using Source = detail::InnermostScalar<S>;
         using Destination = detail::InnermostScalar<D>;
         static_assert(!std::is_const_v<D>, "A transfer's destination must be writable");
         static_assert(std::is_same_v<Source, Destination>
-                              || (detail::c_isNumeric<Source> && detail::c_isNumeric<Destination>),
+                              || (detail::c_isConvertible<Source>
+                                  && detail::c_isConvertible<Destination>),
                       "A transfer converts only integers, float, double and DoubleSingle; any "
                       "other type must be the same on both sides");
     }
 
-    detail::Operand from_;
-    detail::Operand to_;
+    detail::KeptArray from_;
+    detail::KeptArray to_;
     TransferOptions options_;
 };
 
@@ -176,7 +196,8 @@ PendingTransfer downloadAsync(const Stream& stream, const TransferBatch& batch);
 template<typename From, typename To>
 void upload(const Stream& stream, From&& from, To&& to, const TransferOptions& options = {})
 {
-    upload(stream, { Transfer(std::forward<From>(from), std::forward<To>(to), options) });
+    upload(stream, { Transfer(detail::asSide(std::forward<From>(from)),
+                              detail::asSide(std::forward<To>(to)), options) });
 }
 
 /*! \brief Returns a new 1-D array with the items of \p host, a container or a view.
@@ -186,10 +207,11 @@ void upload(const Stream& stream, From&& from, To&& to, const TransferOptions& o
 template<typename T = void, typename Range>
 auto toDevice(const Stream& stream, const Range& host)
 {
-    const auto from = viewOf(host);
-    using Element = std::conditional_t<std::is_void_v<T>, typename decltype(from)::value_type, T>;
+    const auto& from = detail::asView(host);
+    using Element = std::conditional_t<std::is_void_v<T>,
+                                       std::remove_const_t<detail::ElementOf<const Range>>, T>;
     DeviceArray<Element> array(stream);
-    array.resizeForOverwrite(stream, Layout::flat(from.extent(0)));
+    array.resizeForOverwrite(stream, from.extent(0));
     upload(stream, from, array);
     return array;
 }
@@ -198,14 +220,32 @@ auto toDevice(const Stream& stream, const Range& host)
 template<typename From, typename To>
 void download(const Stream& stream, From&& from, To&& to, const TransferOptions& options = {})
 {
-    download(stream, { Transfer(std::forward<From>(from), std::forward<To>(to), options) });
+    download(stream, { Transfer(detail::asSide(std::forward<From>(from)),
+                                detail::asSide(std::forward<To>(to)), options) });
+}
+
+/*! \brief Returns the elements of \p array, on the stream's device, in the order of their indices.
+ *
+ * \p T, if given, is the type that they are converted to.
+ */
+template<typename T = void, typename X>
+auto toHost(const Stream& stream, const X& array)
+{
+    const auto& from = detail::asView(array);
+    using Element = std::conditional_t<std::is_void_v<T>,
+                                       std::remove_const_t<detail::ElementOf<const X>>, T>;
+    const Layout layout = detail::denseLayoutFor<Element>(from);
+    std::vector<Element> values(static_cast<std::size_t>(layout.size()));
+    download(stream, from, viewOf(values.data(), layout));
+    return values;
 }
 
 //! Copies one array.
 template<typename From, typename To>
 void copy(const Stream& stream, From&& from, To&& to, const TransferOptions& options = {})
 {
-    copy(stream, { Transfer(std::forward<From>(from), std::forward<To>(to), options) });
+    copy(stream, { Transfer(detail::asSide(std::forward<From>(from)),
+                            detail::asSide(std::forward<To>(to)), options) });
 }
 
 //! Starts to upload one array.
@@ -213,8 +253,8 @@ template<typename From, typename To>
 PendingTransfer uploadAsync(const Stream& stream, From&& from, To&& to,
                             const TransferOptions& options = {})
 {
-    return uploadAsync(stream,
-                       { Transfer(std::forward<From>(from), std::forward<To>(to), options) });
+    return uploadAsync(stream, { Transfer(detail::asSide(std::forward<From>(from)),
+                                          detail::asSide(std::forward<To>(to)), options) });
 }
 
 //! Starts to download one array.
@@ -222,8 +262,8 @@ template<typename From, typename To>
 PendingTransfer downloadAsync(const Stream& stream, From&& from, To&& to,
                               const TransferOptions& options = {})
 {
-    return downloadAsync(stream,
-                         { Transfer(std::forward<From>(from), std::forward<To>(to), options) });
+    return downloadAsync(stream, { Transfer(detail::asSide(std::forward<From>(from)),
+                                            detail::asSide(std::forward<To>(to)), options) });
 }
 
 } // namespace gmx::prim

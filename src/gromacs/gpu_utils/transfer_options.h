@@ -83,7 +83,7 @@ struct TransferSettings
     bool adds = false;
     std::optional<ComponentValues> fill;
     std::optional<double> laneConstant;
-    std::optional<Operand> laneSource;
+    std::optional<KeptArray> laneSource;
 };
 
 } // namespace detail
@@ -151,12 +151,12 @@ public:
         return *this;
     }
     //! Sets that lane from one value per item, which lives with the source and shares its map.
-    template<typename T>
-    TransferOptions& fourthLane(const View<T>& values)
+    template<typename X, typename = std::enable_if_t<detail::c_isArray<X&>>>
+    TransferOptions& fourthLane(X&& values)
     {
-        static_assert(detail::c_isNumeric<std::remove_const_t<T>>,
+        static_assert(detail::c_isConvertible<std::remove_const_t<detail::ElementOf<X>>>,
                       "The fourth lane takes one number per item");
-        settings_.laneSource = detail::operandOf(values);
+        settings_.laneSource = detail::scalarsOf(detail::asView(std::forward<X>(values)));
         settings_.laneConstant.reset();
         return *this;
     }

@@ -6,8 +6,8 @@
 #include <cstring>
 
 #include "gromacs/gpu_utils/cpu/threads.h"
-#include "gromacs/gpu_utils/message.h"
-#include "gromacs/gpu_utils/stream_backend.h"
+#include "gromacs/gpu_utils/cpu/tuning.h"
+#include "gromacs/gpu_utils/detail/message.h"
 
 namespace gmx::prim::detail
 {
@@ -34,7 +34,7 @@ void checkViewPointer(void* data, const Layout& layout, std::size_t size, std::s
 
 void requireContiguousRows(const void* rows, Index count, Index rowBytes)
 {
-    constexpr Index c_rowsWorthThreads = 30000;
+
     const auto address = [rows](Index row)
     {
         std::uintptr_t value = 0;
@@ -44,7 +44,7 @@ void requireContiguousRows(const void* rows, Index count, Index rowBytes)
     const auto error = [=](Index row) { return address(row) - address(row - 1) - rowBytes; };
 
     std::atomic<bool> isContiguous = true;
-    onThreads(count >= c_rowsWorthThreads,
+    onThreads(count >= c_termsWorthThreads,
               [&](int thread, int threads)
               {
                   const Share share = shareOf(count, thread, threads);
@@ -69,11 +69,29 @@ void requireContiguousRows(const void* rows, Index count, Index rowBytes)
     }
 }
 
-void requireDevice(const char* what, Device location, Device expected)
+void requireIterable(const Layout& layout, Device device)
 {
-    if (location != expected)
+    if (!layout.isDense())
     {
-        fail(what, " must be in the memory of ", expected, ", but its view says ", location);
+        fail("only a dense view has iterators, but this one is ", layout);
+    }
+    if (device.isGpu() && layout.size() > 0)
+    {
+        fail("host code cannot iterate over the memory of ", device,
+             "; call toHost(), or give data() to a GPU algorithm");
+    }
+}
+
+void requireReshapable(const Layout& layout, const Layout& wanted)
+{
+    if (!layout.isDense())
+    {
+        fail("only a dense array can be reshaped, but this one is ", layout, "; copy it instead");
+    }
+    if (wanted.storageSize() != layout.size())
+    {
+        fail("a new shape must take the same ", layout.size(), " elements, but ", wanted, " takes ",
+             wanted.storageSize());
     }
 }
 

@@ -11,6 +11,7 @@
 #include <iterator>
 #include <type_traits>
 
+#include "gromacs/gpu_utils/arrays/printing.h"
 #include "gromacs/gpu_utils/device.h"
 #include "gromacs/gpu_utils/layout.h"
 #include "gromacs/math/element_traits.h"
@@ -24,6 +25,9 @@ namespace detail
 void checkViewPointer(void* data, const Layout& layout, std::size_t size, std::size_t alignment);
 //! Throws unless each of the \p count pointers at \p rows lies \p rowBytes after the one before it.
 void requireContiguousRows(const void* rows, Index count, Index rowBytes);
+
+void requireIterable(const Layout& layout, Device device);
+void requireReshapable(const Layout& layout, const Layout& wanted);
 
 //! Whether a temporary \p Range only points at its elements, as a span does.
 template<typename Range, typename = void>
@@ -86,6 +90,35 @@ public:
 
     //! Returns element \p i of a 1-D view, as operator() does.
     MDPRIM_HOST_DEVICE T& operator[](Index i) const { return (*this)(i); }
+
+    /*! \brief Returns the first element of a dense view, to code that runs on the view's device.
+     *
+     * \throws std::invalid_argument if there are gaps, or if host code asks this of a GPU's memory.
+     */
+    MDPRIM_HOST_DEVICE T* begin() const
+    {
+#ifdef __CUDA_ARCH__
+        if (!layout_.isDense())
+        {
+            __trap();
+        }
+#else
+        detail::requireIterable(layout_, device_);
+#endif
+        return data_;
+    }
+    //! Returns the end of a dense view.
+    MDPRIM_HOST_DEVICE T* end() const { return begin() + size(); }
+
+    /*! \brief Returns the same memory under another \p layout.
+     *
+     * \throws std::invalid_argument unless this view is dense, and \p layout takes as much storage.
+     */
+    View reshape(const Layout& layout) const
+    {
+        detail::requireReshapable(layout_, layout);
+        return { data_, layout, device_ };
+    }
 
     //! Returns \p count items from \p first.
     View slice(Index first, Index count) const { return slice(0, first, count); }
@@ -152,14 +185,7 @@ private:
     Device device_ = Device::cpu();
 };
 
-//! Views \p count consecutive elements: scalars, vectors or the rows of a `double(*)[3]`.
-template<typename T>
-View<T> viewOf(T* data, Index count, Device device = Device::cpu())
-{
-    return { data, Layout::flat(count), device };
-}
-
-//! Views elements that are arranged by \p layout.
+//! Views scalars, vectors or the rows of a `double(*)[3]`, by a \p layout or a count.
 template<typename T>
 View<T> viewOf(T* data, const Layout& layout, Device device = Device::cpu())
 {
@@ -210,6 +236,17 @@ View<T> strided(T* data, Index count, Index increment, Device device = Device::c
     const Layout layout = Layout::strided({ count }, { increment });
     const bool startsAtFarEnd = increment < 0 && count > 0 && data != nullptr;
     return { startsAtFarEnd ? data - (count - 1) * increment : data, layout, device };
+}
+
+/*! \brief Prints the elements in brackets, and of more than 1,000 only those at the ends of each
+ * axis.
+ *
+ * For a GPU's memory it first waits for the whole GPU, since a view knows no stream.
+ */
+template<typename T>
+std::ostream& operator<<(std::ostream& out, const View<T>& view)
+{
+    return detail::printArray(out, view.data(), view.layout(), view.device(), nullptr);
 }
 
 } // namespace gmx::prim

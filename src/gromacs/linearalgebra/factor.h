@@ -10,39 +10,11 @@
 #include <cstring>
 #include <type_traits>
 
-#include "gromacs/linearalgebra/numbers.h"
+#include "gromacs/gpu_utils/arrays/adapter.h"
+#include "gromacs/linearalgebra/detail/factor_table.h"
 
 namespace gmx::prim
 {
-namespace detail
-{
-
-//! Factors with a row for each group or array, and a column for each component.
-struct FactorTable
-{
-    static constexpr int c_heldBytes = 64;
-
-    const void* data; //!< Null if the factors are `held`.
-    Index rows, columns;
-    Index rowStride, columnStride; //!< In numbers. One column has the stride 0.
-    NumberType type;
-    Device device;
-    alignas(double) char held[c_heldBytes];
-
-    //! Leaves `held` unset: clearing it would take as long as scaling a few hundred numbers.
-    FactorTable(const void* first, Index rowCount, Index columnCount, Index rowStep,
-                Index columnStep, NumberType numberType, Device place) :
-        data(first), rows(rowCount), columns(columnCount), rowStride(rowStep),
-        columnStride(columnCount > 1 ? columnStep : 0), type(numberType), device(place)
-    {}
-
-    MDPRIM_HOST_DEVICE const void* first() const { return data != nullptr ? data : held; }
-};
-
-//! Returns one row with all of \p factors, which must lie along a single axis.
-FactorTable factorRow(const Numbers& factors);
-
-} // namespace detail
 
 /*! \libinternal
  * \brief One factor for a whole array, or one for each component. Callers pass what it is made of.
@@ -53,10 +25,16 @@ FactorTable factorRow(const Numbers& factors);
  */
 class Factor
 {
+    //! Whether a \p T is copied. An array that is small enough to be a vector is the same either
+    //! way.
+    template<typename T>
+    static constexpr bool c_isValue =
+            (detail::NumberTraits<T>::c_isSupported || std::is_integral_v<T>)
+            && (sizeof(T) <= detail::FactorTable::c_heldBytes || !detail::c_isArray<const T&>);
+
 public:
     //! Copies a number, or any vector class with a number for each component.
-    template<typename T, typename = std::enable_if_t<detail::NumberTraits<T>::c_isSupported
-                                                     || std::is_integral_v<T>>>
+    template<typename T, typename = std::enable_if_t<c_isValue<T>>>
     Factor(const T& value) :
         table_(nullptr, 1, Traits<T>::c_components, 0, 1, Traits<T>::c_type, Device::cpu())
     {
@@ -77,8 +55,10 @@ public:
      * On the stream's device they are read when the operation runs, so an earlier operation may
      * compute them. On the host they are read during the call.
      */
-    template<typename T>
-    Factor(const View<T>& values) : table_(detail::factorRow(detail::numbersOf(values)))
+    template<typename X,
+             std::enable_if_t<detail::c_isArray<X&> && !c_isValue<detail::Plain<X>>, int> = 0>
+    Factor(X&& values) :
+        table_(detail::factorRow(detail::numbersOf(detail::asView(std::forward<X>(values)))))
     {}
 
     //! Returns the factors, for the library's own use.

@@ -2,11 +2,11 @@ mdprim_add_module(reduction
     DEPENDS mdprim::gpu_utils
     LIBRARIES OpenMP::OpenMP_CXX hwy::hwy
     SOURCES
-        results.cpp segments.cpp sum.cpp walk.cpp
-        cpu/exact_terms.cpp cpu/functor_sum.cpp cpu/ranges.cpp cpu/scatter_cache.cpp
-        cpu/team_sum.cpp cpu/view_sum.cpp cpu/walk_loops.cpp
+        segments.cpp sum.cpp detail/segment_loop.cpp scatter/thread_cache.cpp
+        exact/cpu/exact_terms.cpp exact/cpu/functor_sum.cpp exact/cpu/integer_sum.cpp
+        exact/cpu/sum_array.cpp exact/cpu/view_sum.cpp
     KERNEL_SOURCES scatter_sum.cpp sum_accumulator.cpp
-    CUDA_SOURCES cuda/view_sum.cu cuda/workspace.cpp)
+    CUDA_SOURCES exact/cuda/view_sum.cu)
 
 if(MDPRIM_MPI)
     find_package(MPI REQUIRED COMPONENTS CXX)

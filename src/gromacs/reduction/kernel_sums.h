@@ -13,7 +13,7 @@
 #include "gromacs/reduction/sum_accumulator.h"
 
 #if defined(__CUDACC__) || defined(DOXYGEN)
-#    include "gromacs/reduction/cuda/block_digits.h"
+#    include "gromacs/reduction/exact/cuda/block_digits.h"
 
 namespace gmx::prim
 {

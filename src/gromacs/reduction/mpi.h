@@ -15,8 +15,9 @@
 
 #include <mpi.h>
 
+#include "gromacs/gpu_utils/arrays/adapter.h"
 #include "gromacs/math/double_word_arithmetic.h"
-#include "gromacs/reduction/results.h"
+#include "gromacs/reduction/exact/sum_results.h"
 
 namespace gmx::prim
 {
@@ -26,64 +27,43 @@ class ScatterSum;
 namespace detail
 {
 
-//! Numbers to be summed over ranks, each of which travels as an exact sum.
-struct RankSums
-{
-    enum class Form
-    {
-        Plain,
-        DoubleWord,
-        Exact
-    };
+//! Each of these travels as an exact sum.
+using RankSummedTypes = SumResultTypes::With<DoubleSingle, DoubleDouble>;
 
-    char* data;
-    Layout layout;
-    Device device;
-    int elementBytes;
-    int partsPerElement;
-    Form form;
-    bool isFloat;
-};
-
-template<typename T>
-RankSums rankSumsOf(const View<T>& view)
+//! Sees a lone value as a view of one element, and anything else as asView() does.
+template<typename X>
+auto summedViewOf(X&& x)
 {
-    static_assert(!std::is_const_v<T>, "allReduce works in place");
-    using Form = RankSums::Form;
-    const auto describe = [&](auto scalar, int parts, Form form) -> RankSums
+    if constexpr (c_isArray<X&>)
     {
-        constexpr bool c_isFloat = std::is_same_v<decltype(scalar), float>;
-        static_assert(c_isFloat || std::is_same_v<decltype(scalar), double>,
-                      "allReduce takes exact sums, or float, double, double words, or complex "
-                      "numbers or vectors of those");
-        return { reinterpret_cast<char*>(view.data()),
-                 view.layout(),
-                 view.device(),
-                 sizeof(T),
-                 parts,
-                 form,
-                 c_isFloat };
-    };
-    if constexpr (c_isExactSum<T>)
-    {
-        return describe(typename T::Component(), T::c_components, Form::Exact);
-    }
-    else if constexpr (c_isDoubleWord<ComponentOf<T>>)
-    {
-        return describe(typename ComponentOf<T>::Word(), c_componentsOf<T>, Form::DoubleWord);
+        return asView(std::forward<X>(x));
     }
     else
     {
-        return describe(ComponentOf<T>(), c_componentsOf<T>, Form::Plain);
+        static_assert(std::is_lvalue_reference_v<X>,
+                      "allReduce works in place, so its value needs a name");
+        return viewOf(&x, 1);
     }
 }
 
 template<typename T>
-inline constexpr bool c_isView = false;
-template<typename T>
-inline constexpr bool c_isView<View<T>> = true;
+AnyArray rankSumsOf(const View<T>& view)
+{
+    static_assert(!std::is_const_v<T>, "allReduce works in place");
+    if constexpr (c_isExactSum<T>)
+    {
+        return arrayOf<ExactWords<typename T::Component>>(view);
+    }
+    else
+    {
+        static_assert(RankSummedTypes::c_has<InnermostScalar<T>>,
+                      "allReduce takes exact sums, or float, double, double words, or complex "
+                      "numbers or vectors of those");
+        return arrayOf<InnermostScalar<T>>(view);
+    }
+}
 
-void allReduce(MPI_Comm communicator, const RankSums& sums);
+void allReduce(MPI_Comm communicator, const AnyArray& sums);
 
 } // namespace detail
 
@@ -92,7 +72,7 @@ class [[nodiscard]] PendingReduction
 {
 public:
     //! For the library: see allReduceAsync().
-    PendingReduction(MPI_Comm communicator, const detail::RankSums& sums);
+    PendingReduction(MPI_Comm communicator, const detail::AnyArray& sums);
     //! Takes the reduction over from \p other.
     PendingReduction(PendingReduction&& other) noexcept;
     //! Waits for this reduction, and takes over that of \p other.
@@ -109,37 +89,24 @@ private:
     std::unique_ptr<Message> message_;
 };
 
-/*! \brief Replaces each of \p values, in host memory, by its sum over the ranks, in one message.
+/*! \brief Replaces one value, or each of an array in host memory, by its sum over the ranks.
  *
  * An element is an ExactSum, or a float, a double, a DoubleWord, or a complex number or a vector
  * of those. All are added exactly, and those that are not an ExactSum are then rounded once, so
  * every rank gets the same bits whatever order MPI adds in.
  */
-template<typename T>
-void allReduce(MPI_Comm communicator, const View<T>& values)
+template<typename X>
+void allReduce(MPI_Comm communicator, X&& values)
 {
-    detail::allReduce(communicator, detail::rankSumsOf(values));
-}
-
-//! Replaces \p value by its sum over the ranks.
-template<typename T, typename = std::enable_if_t<!detail::c_isView<std::remove_const_t<T>>>>
-void allReduce(MPI_Comm communicator, T& value)
-{
-    allReduce(communicator, viewOf(&value, 1));
+    detail::allReduce(communicator,
+                      detail::rankSumsOf(detail::summedViewOf(std::forward<X>(values))));
 }
 
 //! Starts allReduce(). \p values are read now, and written when the handle is waited for.
-template<typename T>
-PendingReduction allReduceAsync(MPI_Comm communicator, const View<T>& values)
+template<typename X>
+PendingReduction allReduceAsync(MPI_Comm communicator, X&& values)
 {
-    return { communicator, detail::rankSumsOf(values) };
-}
-
-//! Starts allReduce() of one value, which must outlive the handle.
-template<typename T, typename = std::enable_if_t<!detail::c_isView<std::remove_const_t<T>>>>
-PendingReduction allReduceAsync(MPI_Comm communicator, T& value)
-{
-    return allReduceAsync(communicator, viewOf(&value, 1));
+    return { communicator, detail::rankSumsOf(detail::summedViewOf(std::forward<X>(values))) };
 }
 
 /*! \brief Replaces the totals of \p sums, on any device, by their exact sums over the ranks.

@@ -2,8 +2,8 @@
  * \brief Reduces what a user's functor returns: to exact sums, or with any reducer.
  *
  * The functor is called once for each index, in no order and concurrently, and is written and
- * compiled as for forEach(). For a sum it returns a float or a double, or a complex number, a
- * vector or up to 32 Quantities of them. Results go to a view as sum.h describes.
+ * compiled as for forEach(). For a sum it returns a float, a double or an integer, or a complex
+ * number, a vector or up to 32 Quantities of them. Results go to a view as sum.h describes.
  *
  * A reducer (see reducers.h) joins neighbours in a binary tree that depends only on the number of
  * indices. So its join need not commute, and if it rounds, it does so alike on every device.
@@ -16,16 +16,18 @@
 
 #include <type_traits>
 
+#include "gromacs/gpu_utils/arrays/adapter.h"
 #include "gromacs/gpu_utils/for_each.h"
-#include "gromacs/reduction/cpu/functor_join.h"
-#include "gromacs/reduction/cpu/functor_sum.h"
+#include "gromacs/reduction/exact/cpu/functor_sum.h"
+#include "gromacs/reduction/exact/integer_sum.h"
+#include "gromacs/reduction/exact/sum_results.h"
+#include "gromacs/reduction/join/cpu_join.h"
 #include "gromacs/reduction/reducers.h"
-#include "gromacs/reduction/results.h"
 #include "gromacs/reduction/segments.h"
 
 #ifdef __CUDACC__
-#    include "gromacs/reduction/cuda/functor_join.h"
-#    include "gromacs/reduction/cuda/functor_sum.h"
+#    include "gromacs/reduction/exact/cuda/functor_sum.h"
+#    include "gromacs/reduction/join/gpu_join.h"
 #endif
 
 namespace gmx::prim
@@ -65,11 +67,31 @@ struct ValuesFor
     }
 };
 
-template<typename Functor, typename... Indices>
-using ReturnedBy = Plain<std::invoke_result_t<const Functor&, Indices...>>;
-
 template<typename Reducer>
 using ValueOf = decltype(std::declval<const Reducer&>().identity());
+
+template<typename T, typename = void>
+inline constexpr bool c_isReducer = false;
+template<typename T>
+inline constexpr bool c_isReducer<T, std::void_t<ValueOf<T>>> = true;
+
+struct ValueWriter
+{
+    template<typename Value>
+    MDPRIM_HOST_DEVICE void operator()(const Results& results, Index segment,
+                                       const Value& value) const
+    {
+        results.at<Value>(segment) = value;
+    }
+};
+
+// Defined only for nvcc.
+template<typename Terms, bool IsSegmented, typename Functor>
+void sumFunctorOnGpu(const Stream& stream, const SegmentTable& segments, const Functor& functor,
+                     const Results& results);
+template<typename Reducer, typename Functor, typename Write>
+void joinFunctorOnGpu(const Stream& stream, const SegmentTable& segments, const Reducer& reducer,
+                      const Functor& functor, const Write& write, const Results& results);
 
 inline SegmentTable oneSegment(Index count)
 {
@@ -80,26 +102,49 @@ inline SegmentTable oneSegment(Index count)
 inline namespace MDPRIM_COMPILER_NAMESPACE
 {
 
+template<typename Reducer, typename Functor, typename Write>
+void joinSegments(const Stream& stream, const SegmentTable& segments, const Reducer& reducer,
+                  const Functor& values, const Write& write, const Results& results)
+{
+    using Value = ValueOf<Reducer>;
+    static_assert(std::is_trivially_copyable_v<Value> && sizeof(Value) <= c_maxValueBytes,
+                  "A reducer's value is trivially copyable and takes at most 256 bytes, as 16 "
+                  "integer sums do");
+    onBackEnd<c_callerHasCuda>(
+            stream, [&] { joinFunctorOnCpu(segments, reducer, values, write, results); },
+            [&](const auto& gpu)
+            { joinFunctorOnGpu(gpu, segments, reducer, values, write, results); });
+}
+
 template<bool IsSegmented, typename Functor, typename R>
 void sumTerms(const Stream& stream, const SegmentTable& segments, const Functor& functor,
               const View<R>& view)
 {
     using Terms = QuantitiesOf<ReturnedBy<Functor, Index, Index>>;
-    static_assert(sizeof(ExactSum<Terms>) > 0 && c_componentsOf<Terms> <= c_maxQuantities,
-                  "One pass sums at most 32 quantities");
+    constexpr int c_quantities = c_componentsOf<Terms>;
+    constexpr bool c_areReal = RealTypes::c_has<ComponentOf<Terms>>;
+    static_assert(c_areReal || c_isMadeOfIntegers<Terms>,
+                  "For a sum, the functor returns float, double or integers, or complex numbers, "
+                  "vectors or Quantities of them");
+    static_assert(c_quantities <= c_maxQuantities, "One pass sums at most 32 quantities");
     const TraceRange range("mdprim::reduce");
-    const Results results =
-            sumResults<ComponentOf<Terms>>(stream, view, segments.count, c_componentsOf<Terms>);
-    if (!stream.device().isGpu())
+    if constexpr (c_areReal)
     {
-        sumFunctorOnCpu<Terms>(segments, functor, results);
-        return;
+        const Results results =
+                sumResults<ComponentOf<Terms>>(stream, view, segments.count, c_quantities);
+        onBackEnd<c_callerHasCuda>(
+                stream, [&] { sumFunctorOnCpu<Terms>(segments, functor, results); },
+                [&](const auto& gpu)
+                { sumFunctorOnGpu<Terms, IsSegmented>(gpu, segments, functor, results); });
     }
-#ifdef __CUDACC__
-    sumFunctorOnGpu<Terms, IsSegmented>(stream, segments, functor, results);
-#else
-    failWithoutNvcc("reduce");
-#endif
+    else if constexpr (c_isMadeOfIntegers<Terms>)
+    {
+        CallFaults faults(stream);
+        joinSegments(stream, segments, IntegerSum<c_quantities>(), WidenedTerms<Functor>{ functor },
+                     IntegerWriter{ faults.get() },
+                     sumResults<ComponentOf<Terms>>(stream, view, segments.count, c_quantities));
+        faults.finish();
+    }
 }
 
 template<typename Reducer, typename Functor, typename Value>
@@ -108,21 +153,9 @@ void joinValues(const Stream& stream, const SegmentTable& segments, const Reduce
 {
     static_assert(std::is_same_v<Value, ValueOf<Reducer>>,
                   "The results must be of the reducer's value type");
-    static_assert(std::is_trivially_copyable_v<Value> && sizeof(Value) <= c_maxValueBytes,
-                  "A reducer's value is trivially copyable and takes at most 256 bytes");
     const TraceRange range("mdprim::reduce");
-    const Results results = arrangeResults(stream, view, segments.count, 1, 1, ResultForm::Other);
-    const ValuesFor<Value, Functor> values = { functor };
-    if (!stream.device().isGpu())
-    {
-        joinFunctorOnCpu(segments, reducer, values, results);
-        return;
-    }
-#ifdef __CUDACC__
-    joinFunctorOnGpu(stream, segments, reducer, values, results);
-#else
-    failWithoutNvcc("reduce");
-#endif
+    joinSegments(stream, segments, reducer, ValuesFor<Value, Functor>{ functor }, ValueWriter(),
+                 elementResultsOf(stream, view, segments.count));
 }
 
 } // namespace MDPRIM_COMPILER_NAMESPACE
@@ -132,19 +165,24 @@ inline namespace MDPRIM_COMPILER_NAMESPACE
 {
 
 //! Writes the exact sum of `functor(i)` over [0, \p count) to \p result.
-template<typename Functor, typename R>
-void reduce(const Stream& stream, Index count, const Functor& functor, const View<R>& result)
+template<typename Functor, typename R, typename = std::enable_if_t<!detail::c_isReducer<Functor>>>
+void reduce(const Stream& stream, Index count, const Functor& functor, R&& result)
 {
-    detail::sumTerms<false>(stream, detail::oneSegment(count),
-                            detail::OfOneSegment<Functor>{ functor }, result);
+    if constexpr (detail::requireFunctor<Functor, Index>())
+    {
+        detail::sumTerms<false>(stream, detail::oneSegment(count),
+                                detail::OfOneSegment<Functor>{ functor }, detail::asView(result));
+    }
 }
 
 //! Returns the exact sum of `functor(i)` over [0, \p count), rounded once.
 template<typename Functor>
-detail::ReturnedBy<Functor, Index> reduce(const Stream& stream, Index count, const Functor& functor)
+SumOf<detail::ReturnedBy<Functor, Index>> reduce(const Stream& stream, Index count,
+                                                 const Functor& functor)
 {
-    return detail::returned<detail::ReturnedBy<Functor, Index>>(
-            [&](const auto& result) { reduce(stream, count, functor, result); });
+    SumOf<detail::ReturnedBy<Functor, Index>> result{};
+    prim::reduce(stream, count, functor, viewOf(&result, 1));
+    return result;
 }
 
 //! Returns the exact sum of `functor(i)` over [0, \p count) unrounded, to be added to others.
@@ -152,25 +190,32 @@ template<typename Functor>
 ExactSum<detail::ReturnedBy<Functor, Index>> reduceExact(const Stream& stream, Index count,
                                                          const Functor& functor)
 {
-    return detail::returned<ExactSum<detail::ReturnedBy<Functor, Index>>>(
-            [&](const auto& result) { reduce(stream, count, functor, result); });
+    ExactSum<detail::ReturnedBy<Functor, Index>> result;
+    prim::reduce(stream, count, functor, viewOf(&result, 1));
+    return result;
 }
 
 //! Writes, for each segment s, the exact sum of `functor(s, i)` over its indices i.
 template<typename Functor, typename R>
-void reduce(const Stream& stream, const Segments& segments, const Functor& functor,
-            const View<R>& results)
+void reduce(const Stream& stream, const Segments& segments, const Functor& functor, R&& results)
 {
-    detail::sumTerms<true>(stream, segments.tableOn(stream.device()), functor, results);
+    if constexpr (detail::requireFunctor<Functor, Index, Index>())
+    {
+        detail::sumTerms<true>(stream, segments.tableOn(stream.device()), functor,
+                               detail::asView(results));
+    }
 }
 
 //! Writes the join of `functor(i)` over [0, \p count) to \p result.
-template<typename Reducer, typename Functor, typename Value>
+template<typename Reducer, typename Functor, typename R>
 void reduce(const Stream& stream, Index count, const Reducer& reducer, const Functor& functor,
-            const View<Value>& result)
+            R&& result)
 {
-    detail::joinValues(stream, detail::oneSegment(count), reducer,
-                       detail::OfOneSegment<Functor>{ functor }, result);
+    if constexpr (detail::requireFunctor<Functor, Index>())
+    {
+        detail::joinValues(stream, detail::oneSegment(count), reducer,
+                           detail::OfOneSegment<Functor>{ functor }, detail::asView(result));
+    }
 }
 
 //! Returns the join of `functor(i)` over [0, \p count).
@@ -178,16 +223,21 @@ template<typename Reducer, typename Functor>
 detail::ValueOf<Reducer> reduce(const Stream& stream, Index count, const Reducer& reducer,
                                 const Functor& functor)
 {
-    return detail::returned<detail::ValueOf<Reducer>>(
-            [&](const auto& result) { reduce(stream, count, reducer, functor, result); });
+    detail::ValueOf<Reducer> result{};
+    prim::reduce(stream, count, reducer, functor, viewOf(&result, 1));
+    return result;
 }
 
 //! Writes, for each segment s, the join of `functor(s, i)` over its indices i.
-template<typename Reducer, typename Functor, typename Value>
+template<typename Reducer, typename Functor, typename R>
 void reduce(const Stream& stream, const Segments& segments, const Reducer& reducer,
-            const Functor& functor, const View<Value>& results)
+            const Functor& functor, R&& results)
 {
-    detail::joinValues(stream, segments.tableOn(stream.device()), reducer, functor, results);
+    if constexpr (detail::requireFunctor<Functor, Index, Index>())
+    {
+        detail::joinValues(stream, segments.tableOn(stream.device()), reducer, functor,
+                           detail::asView(results));
+    }
 }
 
 } // namespace MDPRIM_COMPILER_NAMESPACE

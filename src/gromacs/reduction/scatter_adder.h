@@ -10,12 +10,12 @@
 #include <cstdint>
 
 #include "gromacs/math/detail/components.h"
-#include "gromacs/reduction/cpu/scatter_cache.h"
-#include "gromacs/reduction/fixed_point_cells.h"
 #include "gromacs/reduction/quantities.h"
+#include "gromacs/reduction/scatter/fixed_point_cells.h"
+#include "gromacs/reduction/scatter/thread_cache.h"
 
 #ifdef __CUDACC__
-#    include "gromacs/reduction/cuda/scatter_cache.h"
+#    include "gromacs/reduction/scatter/block_cache.h"
 #endif
 
 namespace gmx::prim

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "gromacs/gpu_utils/message.h"
-#include "gromacs/gpu_utils/transfer.h"
+#include "gromacs/gpu_utils/detail/message.h"
+#include "gromacs/gpu_utils/detail/stream_backend.h"
 
 namespace gmx::prim
 {
@@ -27,7 +27,7 @@ struct ReadCell
     FixedPointCells cells;
     double resolution;
     double* totals;
-    std::int64_t* fault;
+    detail::Faults* faults;
 
     MDPRIM_HOST_DEVICE void operator()(Index cell) const
     {
@@ -41,9 +41,9 @@ struct ReadCell
     {
         using namespace detail;
         const bool isTooLarge = (excess & FixedPointCells::c_tooLargeFlag) != 0;
-        if (isTooLarge)
+        if (isTooLarge && faults != nullptr)
         {
-            storeWord(fault, cell + 1);
+            faults->raise(Fault::ScatterTotal, cell);
         }
         const auto flag = [excess](int word) { return excess >> word & 1; };
         const Carry lows = splitCarry(low);
@@ -73,7 +73,7 @@ void ScatterSum::reset(const Stream& stream, Index items)
     totals_.reserve(stream, totals_.capacity() < layout.size()
                                     ? layout.size() + totals_.capacity() / 4
                                     : 0);
-    words_.resizeForOverwrite(stream, Layout::flat(2 * layout.size() + 1));
+    words_.resizeForOverwrite(stream, Layout::flat(2 * layout.size()));
     totals_.resizeForOverwrite(stream, layout);
     clear(stream);
 }
@@ -89,42 +89,42 @@ ScatterAdder ScatterSum::adder(const Stream& stream)
     return adder();
 }
 
-View<const double> ScatterSum::totalsAsync(const Stream& stream)
+View<const double> ScatterSum::read(const Stream& stream, detail::Faults* faults)
 {
     const detail::TraceRange range("mdprim::ScatterSum::totals");
     totals_.setStream(stream);
-    const ReadCell read = { adder(stream).cells(), resolution_, totals_.data(),
-                            words_.data() + 2 * totals_.size() };
-    if (device().isGpu())
+    const ReadCell readCell = { adder(stream).cells(), resolution_, totals_.data(), faults };
+    const auto readRange = [&](Index begin, Index end)
     {
-        forEach(stream, totals_.size(), read);
-    }
-    else
-    {
-        detail::forEachRangeInDefaultMode(totals_.size(),
-                                          [&](Index begin, Index end)
-                                          {
-                                              for (Index cell = begin; cell < end; ++cell)
-                                              {
-                                                  read(cell);
-                                              }
-                                          });
-    }
+        for (Index cell = begin; cell < end; ++cell)
+        {
+            readCell(cell);
+        }
+    };
+    detail::onBackEnd<detail::c_callerHasCuda>(
+            stream, [&] { detail::forEachRangeInDefaultMode(totals_.size(), readRange); },
+            [&](const Stream& gpu) { forEach(gpu, totals_.size(), readCell); });
     return totals_.view();
+}
+
+View<const double> ScatterSum::totalsAsync(const Stream& stream)
+{
+    return read(stream, nullptr);
 }
 
 View<const double> ScatterSum::totals(const Stream& stream)
 {
-    const View<const double> view = totalsAsync(stream);
-    std::int64_t fault = 0;
-    download(stream, words_.view().slice(2 * totals_.size(), 1), viewOf(&fault, 1));
-    if (fault != 0)
+    detail::CallFaults faults(stream);
+    const View<const double> view = read(stream, faults.get());
+    stream.backend().finishAll();
+    if (const auto cell = faults.get()->take(detail::Fault::ScatterTotal))
     {
         detail::fail<std::range_error>(
-                "component ", (fault - 1) % components(), " of item ", (fault - 1) / components(),
+                "component ", *cell % components(), " of item ", *cell / components(),
                 " is too large for a ScatterSum with a resolution of ", resolution_,
                 ", which takes terms below ", std::ldexp(resolution_, FixedPointCells::c_termBits));
     }
+    stream.backend().reportFaults();
     return view;
 }
 

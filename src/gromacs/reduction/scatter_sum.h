@@ -10,13 +10,14 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "gromacs/gpu_utils/cpu/ranges.h"
+#include "gromacs/gpu_utils/detail/faults.h"
 #include "gromacs/gpu_utils/device_array.h"
 #include "gromacs/gpu_utils/for_each.h"
-#include "gromacs/reduction/cpu/ranges.h"
 #include "gromacs/reduction/scatter_adder.h"
 
 #ifdef __CUDACC__
-#    include "gromacs/reduction/cuda/gpu_call.h"
+#    include "gromacs/gpu_utils/cuda/gpu_call.h"
 #endif
 
 namespace gmx::prim
@@ -69,19 +70,28 @@ public:
      */
     View<const double> totals(const Stream& stream);
 
-    //! Like totals(), but only queues work. A total that was too large reads as NaN.
+    //! Like totals(), but only queues work. A total that was too large reads as NaN, and nothing
+    //! throws.
     View<const double> totalsAsync(const Stream& stream);
 
 private:
-    //! The low words, the excesses, and one more than the index of a cell that was too large.
+    //! Queues the reading. \p faults learns of a total that is too large, unless it is null.
+    View<const double> read(const Stream& stream, detail::Faults* faults);
+
+    //! The low words, then the excesses.
     DeviceArray<std::int64_t> words_;
     DeviceArray<double> totals_;
     double resolution_;
 };
 
-#ifdef __CUDACC__
 namespace detail
 {
+
+template<typename Functor>
+void scatterOnGpu(const Stream& stream, const ScatterAdder& adder, Index count,
+                  const Functor& functor);
+
+#ifdef __CUDACC__
 
 template<typename Functor>
 __global__ void __launch_bounds__(c_blockThreads)
@@ -102,8 +112,24 @@ __global__ void __launch_bounds__(c_blockThreads)
     }
 }
 
-} // namespace detail
+template<typename Functor>
+void scatterOnGpu(const Stream& stream, const ScatterAdder& adder, Index count,
+                  const Functor& functor)
+{
+    if (count > 0)
+    {
+        // A few thousand heavy calls are spread over all multiprocessors, a warp or more for each.
+        const Index warps = count / (GpuStream::of(stream).multiprocessors() * c_warpLanes) + 1;
+        const auto perBlock =
+                static_cast<unsigned>(std::min<Index>(warps * c_warpLanes, c_blockThreads));
+        const Index blocks = std::min<Index>((count + perBlock - 1) / perBlock, INT32_MAX);
+        GpuCall(stream).launch(scatterKernel<Functor>, static_cast<unsigned>(blocks), count,
+                               perBlock, adder, functor);
+    }
+}
 #endif
+
+} // namespace detail
 
 inline namespace MDPRIM_COMPILER_NAMESPACE
 {
@@ -116,39 +142,24 @@ inline namespace MDPRIM_COMPILER_NAMESPACE
 template<typename Functor>
 void scatter(const Stream& stream, ScatterSum& sums, Index count, const Functor& functor)
 {
-    const detail::TraceRange range("mdprim::scatter");
-    detail::requireCount(count);
-    const ScatterAdder adder = sums.adder(stream);
-    if (!stream.device().isGpu())
+    if constexpr (detail::requireFunctor<Functor, Index, const ScatterAdder&>())
     {
-        detail::forEachRangeInDefaultMode(count,
-                                          [&](Index begin, Index end)
-                                          {
-                                              detail::ThreadScatterCache cache(adder.cells());
-                                              const ScatterAdder cached = adder.through(&cache);
-                                              for (Index index = begin; index < end; ++index)
-                                              {
-                                                  functor(index, cached);
-                                              }
-                                          });
-        return;
+        const detail::TraceRange range("mdprim::scatter");
+        detail::requireCount(count);
+        const ScatterAdder adder = sums.adder(stream);
+        const auto run = [&](Index begin, Index end)
+        {
+            detail::ThreadScatterCache cache(adder.cells());
+            const ScatterAdder cached = adder.through(&cache);
+            for (Index index = begin; index < end; ++index)
+            {
+                functor(index, cached);
+            }
+        };
+        detail::onBackEnd<detail::c_callerHasCuda>(
+                stream, [&] { detail::forEachRangeInDefaultMode(count, run); },
+                [&](const auto& gpu) { detail::scatterOnGpu(gpu, adder, count, functor); });
     }
-#ifdef __CUDACC__
-    if (count > 0)
-    {
-        // A few thousand heavy calls are spread over all multiprocessors, a warp or more for each.
-        const Index warps =
-                count / (detail::GpuStream::of(stream).multiprocessors() * detail::c_warpLanes) + 1;
-        const auto perBlock = static_cast<unsigned>(
-                std::min<Index>(warps * detail::c_warpLanes, detail::c_blockThreads));
-        const Index blocks = std::min<Index>((count + perBlock - 1) / perBlock, INT32_MAX);
-        detail::GpuCall(stream).launch(detail::scatterKernel<Functor>,
-                                       static_cast<unsigned>(blocks), count, perBlock, adder,
-                                       functor);
-    }
-#else
-    detail::failWithoutNvcc("scatter");
-#endif
 }
 
 } // namespace MDPRIM_COMPILER_NAMESPACE

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <vector>
 
+#include "gromacs/gpu_utils/arrays/checks.h"
+#include "gromacs/gpu_utils/detail/message.h"
 #include "gromacs/gpu_utils/device_array.h"
-#include "gromacs/gpu_utils/for_each.h"
-#include "gromacs/gpu_utils/message.h"
 #include "gromacs/gpu_utils/transfer.h"
 
 namespace gmx::prim
@@ -20,8 +20,15 @@ Segments Segments::uniform(Index count, Index length)
     return segments;
 }
 
-Segments Segments::fromList(const Stream& stream, const std::vector<Index>& offsets)
+Segments Segments::fromArray(const Stream& stream, const detail::AnyArray& list)
 {
+    if (list.layout->rank() != 1)
+    {
+        detail::fail("segment offsets must have one axis, but their view is ", *list.layout);
+    }
+    std::vector<Index> offsets(static_cast<std::size_t>(list.layout->size()));
+    download(list.device.isGpu() ? stream : Stream(Device::cpu()), EncodedView<const Index>{ list },
+             offsets);
     if (offsets.empty())
     {
         return {};
@@ -46,15 +53,6 @@ Segments Segments::fromList(const Stream& stream, const std::vector<Index>& offs
                         array->data() };
     segments.offsets_ = array;
     return segments;
-}
-
-void Segments::requireHostList(const Layout& layout, Device device)
-{
-    detail::requireDevice("segment offsets", device, Device::cpu());
-    if (layout.rank() != 1)
-    {
-        detail::fail("segment offsets must have one axis, but their view is ", layout);
-    }
 }
 
 detail::SegmentTable Segments::tableOn(Device device) const

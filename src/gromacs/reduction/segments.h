@@ -9,8 +9,9 @@
 
 #include <memory>
 #include <type_traits>
-#include <vector>
 
+#include "gromacs/gpu_utils/arrays/adapter.h"
+#include "gromacs/gpu_utils/arrays/any_array.h"
 #include "gromacs/gpu_utils/stream.h"
 #include "gromacs/gpu_utils/view.h"
 
@@ -56,22 +57,17 @@ public:
 
     /*! \brief Returns segments that run from each of \p offsets to the next, as molecules do.
      *
-     * The offsets are integers in host memory, and are copied to the stream's device.
+     * The offsets are integers on the host or on the stream's device, and are copied.
      * Keep the object until reductions on any other stream have finished.
      *
      * \throws std::invalid_argument if an offset is negative, or less than the one before it.
      */
-    template<typename Integer>
-    static Segments fromOffsets(const Stream& stream, const View<Integer>& offsets)
+    template<typename X>
+    static Segments fromOffsets(const Stream& stream, const X& offsets)
     {
-        static_assert(std::is_integral_v<Integer>, "Offsets are integers");
-        requireHostList(offsets.layout(), offsets.device());
-        std::vector<Index> list(static_cast<std::size_t>(offsets.size()));
-        for (Index i = 0; i < offsets.size(); ++i)
-        {
-            list[static_cast<std::size_t>(i)] = static_cast<Index>(offsets(i));
-        }
-        return fromList(stream, list);
+        using Integer = std::remove_const_t<detail::ElementOf<const X>>;
+        static_assert(detail::c_isTaggedInteger<Integer>, "Offsets are integers");
+        return fromArray(stream, detail::scalarsOf(detail::asView(offsets)));
     }
 
     //! Returns the number of segments.
@@ -81,8 +77,7 @@ public:
     detail::SegmentTable tableOn(Device device) const;
 
 private:
-    static void requireHostList(const Layout& layout, Device device);
-    static Segments fromList(const Stream& stream, const std::vector<Index>& offsets);
+    static Segments fromArray(const Stream& stream, const detail::AnyArray& list);
 
     detail::SegmentTable table_ = {};
     std::shared_ptr<const DeviceArray<Index>> offsets_;

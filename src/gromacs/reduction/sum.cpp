@@ -1,38 +1,37 @@
 #include "gromacs/reduction/sum.h"
 
-#include "gromacs/gpu_utils/stream_backend.h"
-#include "gromacs/gpu_utils/trace_range.h"
-#include "gromacs/reduction/view_sum.h"
+#include "gromacs/gpu_utils/arrays/checks.h"
+#include "gromacs/gpu_utils/detail/back_end.h"
+#include "gromacs/gpu_utils/detail/trace_range.h"
+#include "gromacs/reduction/exact/view_sum.h"
 
 namespace gmx::prim::detail
 {
 
-template<typename Scalar>
-void sumView(const Stream& stream, SumMode mode, const Summands<Scalar>& summands,
-             const Results& results)
+void sumArray(const Stream& stream, SumMode mode, SumPer unit, const AnyArray& values,
+              const Results& results)
 {
     const TraceRange range("mdprim::sum");
-    if (summands.items.size() > 0 && summands.components > 0)
+    requireReadable(stream, "the values to sum", values);
+    const Layout& layout = *values.layout;
+    const bool isPerIndex = unit == SumPer::IndexOfLastAxis;
+    WalkedItems items = { values.data, values.type,
+                          isPerIndex ? planWalk(layout.withoutLastAxis()) : planWalk(layout),
+                          results.parts, isPerIndex ? layout.stride(layout.rank() - 1) : 1 };
+    if (values.scalarsPerElement() > 1)
     {
-        requireDevice("the values to sum", summands.device, stream.device());
+        scaleOffsets(items.walk, values.scalarsPerElement());
     }
-    WalkedItems<Scalar> items = { summands.data, planWalk(summands.items), summands.components,
-                                  summands.componentStride };
-    if (summands.scalarsPerStep > 1)
+    if (isInteger(values.type))
     {
-        scaleOffsets(items.walk, summands.scalarsPerStep);
-    }
-#ifdef MDPRIM_HAVE_CUDA
-    if (stream.device().isGpu())
-    {
-        sumOnGpu(stream, items, mode, results);
+        onBackEnd<c_libraryHasCuda>(
+                stream, [&] { sumIntegersOnCpu(items, results); },
+                [&](const Stream& gpu) { sumIntegersOnGpu(gpu, items, results); });
         return;
     }
-#endif
-    sumOnCpu(items, mode, results);
+    onBackEnd<c_libraryHasCuda>(
+            stream, [&] { sumOnCpu(items, mode, results); },
+            [&](const Stream& gpu) { sumOnGpu(gpu, items, mode, results); });
 }
-
-template void sumView(const Stream&, SumMode, const Summands<float>&, const Results&);
-template void sumView(const Stream&, SumMode, const Summands<double>&, const Results&);
 
 } // namespace gmx::prim::detail

@@ -1,11 +1,13 @@
 /*! \libinternal \file
  * \brief Sums of views: exact and rounded once, so the same on any device and thread count.
  *
- * The elements are float or double, or complex numbers or vectors of them, which are summed per
- * component. The total of all the components of vectors is `sum(stream, view.scalars())`.
+ * The elements are float, double or integers, or complex numbers or vectors of them, which are
+ * summed per component. A DeviceArray or a host container serves as a view does. The total of all
+ * the components of vectors is `sum(stream, view.scalars())`.
  *
  * A view for results holds float or double, or complex numbers or vectors of them; or ExactSum,
- * to leave them unrounded. If it is in the memory of the stream's GPU, the call only queues work
+ * to leave them unrounded. Integers go to any integer type, and a sum that it cannot hold is a
+ * std::range_error. If it is in the memory of the stream's GPU, the call only queues work
  * and can be captured in a graph. If it is in host memory, the call returns with the results there.
  *
  * Each function throws std::invalid_argument if the values are on another device than the stream,
@@ -19,37 +21,14 @@
 
 #include <type_traits>
 
+#include "gromacs/gpu_utils/arrays/adapter.h"
 #include "gromacs/math/double_word_arithmetic.h"
-#include "gromacs/reduction/results.h"
+#include "gromacs/reduction/exact/sum_results.h"
 
 namespace gmx::prim
 {
 namespace detail
 {
-
-//! Items with components, which is all that the compiled library knows of a view.
-template<typename Scalar>
-struct Summands
-{
-    const Scalar* data;
-    const Layout& items;
-    int scalarsPerStep; //!< What one unit of the layout's strides counts.
-    Index components;
-    Index componentStride;
-    Device device;
-};
-
-template<typename T>
-Summands<ComponentOf<T>> summandsOf(const View<T>& view)
-{
-    static_assert(sizeof(ExactSum<SumOf<T>>) > 0, "Checks the element type");
-    return { reinterpret_cast<const ComponentOf<T>*>(view.data()),
-             view.layout(),
-             c_componentsOf<T>,
-             c_componentsOf<T>,
-             1,
-             view.device() };
-}
 
 enum class SumMode
 {
@@ -57,82 +36,107 @@ enum class SumMode
     Compensated
 };
 
-template<typename Scalar>
-void sumView(const Stream& stream, SumMode mode, const Summands<Scalar>& summands,
-             const Results& results);
+//! What gets a sum of its own.
+enum class SumPer
+{
+    Component,
+    IndexOfLastAxis
+};
+
+using SummedTypes = IntegerTypes::With<float, double>;
+
+template<typename T>
+AnyArray summandsOf(const View<T>& view)
+{
+    constexpr bool c_isSummed =
+            c_isTaggedInteger<ComponentOf<T>> || SummedTypes::c_has<ComponentOf<T>>;
+    static_assert(c_isSummed,
+                  "A sum takes float, double or integers, or complex numbers or vectors of them");
+    return arrayOf<std::conditional_t<c_isSummed, ComponentOf<T>, char>>(view);
+}
+
+void sumArray(const Stream& stream, SumMode mode, SumPer unit, const AnyArray& values,
+              const Results& results);
 
 } // namespace detail
 
 //! Writes the exact sum of \p values to \p result.
-template<typename T, typename R>
-void sum(const Stream& stream, const View<T>& values, const View<R>& result)
+template<typename X, typename R>
+void sum(const Stream& stream, const X& values, R&& result)
 {
-    detail::sumView(stream, detail::SumMode::Exact, detail::summandsOf(values),
-                    detail::sumResults<detail::ComponentOf<T>>(stream, result, 1,
-                                                               detail::c_componentsOf<T>));
+    using T = detail::ElementOf<const X>;
+    detail::sumArray(stream, detail::SumMode::Exact, detail::SumPer::Component,
+                     detail::summandsOf(detail::asView(values)),
+                     detail::sumResults<detail::ComponentOf<T>>(stream, detail::asView(result), 1,
+                                                                detail::c_componentsOf<T>));
 }
 
 //! Returns the exact sum of \p values, rounded once, as ExactSum::value() does.
-template<typename T>
-SumOf<T> sum(const Stream& stream, const View<T>& values)
+template<typename X>
+SumOf<detail::ElementOf<const X>> sum(const Stream& stream, const X& values)
 {
-    return detail::returned<SumOf<T>>([&](const auto& result) { sum(stream, values, result); });
+    return detail::hostResult<SumOf<detail::ElementOf<const X>>>(
+            [&](const auto& result) { prim::sum(stream, values, result); });
 }
 
-//! Returns the exact sum of \p values unrounded, to be added to others.
-template<typename T>
-ExactSum<SumOf<T>> exactSum(const Stream& stream, const View<T>& values)
+//! Returns the exact sum of floating-point \p values unrounded, to be added to others.
+template<typename X>
+auto exactSum(const Stream& stream, const X& values)
 {
-    return detail::returned<ExactSum<SumOf<T>>>([&](const auto& result)
-                                                { sum(stream, values, result); });
+    return detail::hostResult<ExactSum<SumOf<detail::ElementOf<const X>>>>(
+            [&](const auto& result) { prim::sum(stream, values, result); });
 }
 
 /*! \brief Writes one exact sum for each index of the last axis, such as x, y and z of N x 3 floats.
  *
  * \p values holds vectors, or scalars on two or three axes, in any layout.
  */
-template<typename T, typename R>
-void sumComponents(const Stream& stream, const View<T>& values, const View<R>& results)
+template<typename X, typename R>
+void sumComponents(const Stream& stream, const X& values, R&& results)
 {
+    using T = detail::ElementOf<const X>;
     if constexpr (detail::c_componentsOf<T> > 1)
     {
-        sum(stream, values, results);
+        prim::sum(stream, values, results);
     }
     else
     {
-        const Layout items = values.layout().withoutLastAxis();
-        const Index components = values.extent(items.rank());
-        using Scalar = detail::ComponentOf<T>;
-        detail::sumView<Scalar>(stream, detail::SumMode::Exact,
-                                { detail::summandsOf(values).data, items, 1, components,
-                                  values.layout().stride(items.rank()), values.device() },
-                                detail::sumResults<Scalar>(stream, results, 1, components));
+        const auto& view = detail::asView(values);
+        const Index components = view.extent(view.layout().withoutLastAxis().rank());
+        detail::sumArray(stream, detail::SumMode::Exact, detail::SumPer::IndexOfLastAxis,
+                         detail::summandsOf(view),
+                         detail::sumResults<detail::ComponentOf<T>>(stream, detail::asView(results),
+                                                                    1, components));
     }
 }
 
-/*! \brief Writes the sum of \p values in double words, one for each component.
+/*! \brief Writes the sum of floating-point \p values in double words, one for each component.
  *
  * For n values x the error is at most u^2 |sum| + (n 2^-53)^2 sum |x|, where u is 2^-24 for float
  * and 2^-53 for double, unless a partial sum overflows or the low word underflows. The last bits
  * may differ between devices.
  */
-template<typename T>
-void compensatedSum(const Stream& stream, const View<T>& values,
-                    const View<DoubleWord<detail::ComponentOf<T>>>& results)
+template<typename X, typename R>
+void compensatedSum(const Stream& stream, const X& values, R&& results)
 {
-    detail::sumView(stream, detail::SumMode::Compensated, detail::summandsOf(values),
-                    detail::arrangeResults(stream, results, 1, detail::c_componentsOf<T>, 1,
-                                           detail::ResultForm::Other));
+    using T = detail::ElementOf<const X>;
+    using Words = DoubleWord<detail::ComponentOf<T>>;
+    static_assert(std::is_same_v<detail::ElementOf<R>, Words>,
+                  "A compensated sum goes to double words of its terms' precision");
+    detail::sumArray(stream, detail::SumMode::Compensated, detail::SumPer::Component,
+                     detail::summandsOf(detail::asView(values)),
+                     detail::resultsOf<Words>(stream, detail::asView(results), 1,
+                                              detail::c_componentsOf<T>));
 }
 
 //! Returns that sum as a DoubleWord, or as Quantities of them for complex numbers and vectors.
-template<typename T>
-auto compensatedSum(const Stream& stream, const View<T>& values)
+template<typename X>
+auto compensatedSum(const Stream& stream, const X& values)
 {
-    constexpr int c_components = detail::c_componentsOf<T>;
-    Quantities<DoubleWord<detail::ComponentOf<T>>, c_components> words{};
-    compensatedSum(stream, values, viewOf(words.values));
-    if constexpr (c_components == 1)
+    using T = detail::ElementOf<const X>;
+    Quantities<DoubleWord<detail::ComponentOf<T>>, detail::c_componentsOf<T>> words{};
+    prim::compensatedSum(stream, values, words.values);
+    if constexpr (detail::c_componentsOf<T> == 1)
     {
         return words[0];
     }

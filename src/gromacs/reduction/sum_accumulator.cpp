@@ -2,9 +2,7 @@
 
 #include "gromacs/gpu_utils/for_each.h"
 
-#ifdef __CUDACC__
-#    include "gromacs/reduction/cuda/gpu_call.h"
-#endif
+#include "gromacs/gpu_utils/cuda/staged_results.h"
 
 namespace gmx::prim::detail
 {
@@ -20,7 +18,7 @@ struct ReadSum
     {
         const SumRef sum = { first.words + index * first.wordCount, first.wordCount,
                              first.lowestExponent };
-        results(index / results.parts, index % results.parts, sum, sum.total());
+        SumWriter{ results }(index / results.parts, index % results.parts, sum, sum.total());
     }
 };
 
@@ -29,16 +27,14 @@ struct ReadSum
 void readSums(const Stream& stream, SumRef first, const Results& results)
 {
     const Index count = results.items * results.parts;
-#ifdef __CUDACC__
-    if (stream.device().isGpu())
-    {
-        const GpuCall call(stream, results);
-        forEach(stream, count, ReadSum{ first, call.results() });
-        call.finish();
-        return;
-    }
-#endif
-    forEach(stream, count, ReadSum{ first, results });
+    onBackEnd<c_callerHasCuda>(
+            stream, [&] { forEach(stream, count, ReadSum{ first, results }); },
+            [&](const Stream& gpu)
+            {
+                const StagedResults staged(gpu, results);
+                forEach(gpu, count, ReadSum{ first, staged.table() });
+                staged.deliver();
+            });
 }
 
 } // namespace gmx::prim::detail

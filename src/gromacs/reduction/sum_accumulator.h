@@ -9,9 +9,10 @@
 
 #include <cstdint>
 
+#include "gromacs/gpu_utils/arrays/adapter.h"
 #include "gromacs/gpu_utils/device_array.h"
-#include "gromacs/reduction/atomic_word.h"
-#include "gromacs/reduction/results.h"
+#include "gromacs/reduction/exact/atomic_word.h"
+#include "gromacs/reduction/exact/sum_results.h"
 
 namespace gmx::prim
 {
@@ -109,21 +110,22 @@ public:
 
     //! Writes the sums so far to \p results, which is a view as sum.h describes.
     template<typename R>
-    void read(const Stream& stream, const View<R>& results)
+    void read(const Stream& stream, R&& results)
     {
         using Range = detail::RangeOf<detail::ComponentOf<T>>;
         sums_.setStream(stream);
         detail::readSums(stream,
                          { reinterpret_cast<std::int64_t*>(sums_.data()), Range::c_words,
                            Range::c_lowestExponent },
-                         detail::sumResults<detail::ComponentOf<T>>(stream, results, groups(),
+                         detail::sumResults<detail::ComponentOf<T>>(stream, detail::asView(results),
+                                                                    groups(),
                                                                     detail::c_componentsOf<T>));
     }
 
     //! Returns the sum so far, rounded once. There must be exactly one group.
     T value(const Stream& stream)
     {
-        return detail::returned<T>([&](const auto& result) { read(stream, result); });
+        return detail::hostResult<T>([&](const auto& result) { read(stream, result); });
     }
 
 private:

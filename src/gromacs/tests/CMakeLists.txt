@@ -1,6 +1,20 @@
 # Tests of the library as a whole.
-mdprim_add_test(library SOURCES concurrency.cpp soak.cpp CUDA_SOURCES graph.cpp
+mdprim_add_test(library SOURCES concurrency.cpp conventions.cpp soak.cpp CUDA_SOURCES graph.cpp
                 LIBRARIES mdprim::mdprim OpenMP::OpenMP_CXX)
+mdprim_add_refused_code(library refused_code.cpp
+    "NVCC_DEVICE_LAMBDA_IN_REDUCE=MDPRIM_HOST_DEVICE, not __device__"
+    "NVCC_DEVICE_LAMBDA_IN_FOR_EACH=MDPRIM_HOST_DEVICE, not __device__"
+    "FUNCTOR_WITHOUT_SEGMENT=the segment and the index"
+    "FUNCTOR_WITHOUT_ADDER=then a const ScatterAdder"
+    "MUTABLE_FUNCTOR=must not be mutable"
+    "SUM_OF_STRUCTS=the functor returns float, double or integers"
+    "POINTER_FOR_ARRAY=for a pointer, pass viewOf"
+    "NUMBER_FOR_RESULT=Expected a View, a DeviceArray or a host container"
+    "CONST_ARRAY_WRITTEN=writes to its view"
+    "MIXED_PRECISIONS=need the same precision"
+    "BLAS_OF_INTEGERS=BLAS takes float or double"
+    "TEMPORARY_FACTORS=a temporary container needs a name"
+    "UNPRINTABLE_ELEMENTS=needs operator<< for its elements")
 
 # The linker can divert only a static library's calls, and sanitizers bring their own allocator.
 if(NOT BUILD_SHARED_LIBS AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")

@@ -6,7 +6,7 @@
 
 #include <memory>
 
-#include "gromacs/gpu_utils/stream_backend.h"
+#include "gromacs/gpu_utils/detail/stream_backend.h"
 
 namespace gmx::prim::detail
 {

@@ -8,8 +8,8 @@
 
 #include <sys/mman.h>
 
+#include "gromacs/gpu_utils/detail/message.h"
 #include "gromacs/gpu_utils/errors.h"
-#include "gromacs/gpu_utils/message.h"
 
 namespace gmx::prim::detail
 {

@@ -8,12 +8,10 @@
 
 #include <omp.h>
 
-#include "gromacs/gpu_utils/layout.h"
+#include "gromacs/gpu_utils/cpu/tuning.h"
 
 namespace gmx::prim::detail
 {
-
-constexpr Index c_lineBytes = 64;
 
 enum class Prefetch
 {
@@ -72,14 +70,12 @@ inline Prefetch prefetchFor([[maybe_unused]] Index bytes)
 //! Returns the order for one of a thread's arrays of \p bytes, of which nothing else is known.
 inline Prefetch prefetchForArray(Index bytes)
 {
-    constexpr Index c_bytesInFirstCache = Index{ 48 } << 10;
-    constexpr Index c_bytesInSharedCache = Index{ 24 } << 20;
-    if (bytes <= c_bytesInFirstCache)
+    const CacheSizes& caches = cacheSizes();
+    if (bytes <= caches.first)
     {
         return Prefetch::None;
     }
-    return bytes * omp_get_num_threads() > c_bytesInSharedCache ? prefetchFor(bytes)
-                                                                : Prefetch::Linear;
+    return bytes * omp_get_num_threads() > caches.shared ? prefetchFor(bytes) : Prefetch::Linear;
 }
 
 } // namespace gmx::prim::detail

@@ -1,13 +1,13 @@
 #include "gromacs/gpu_utils/cuda/gpu_stream.h"
 
 #include <cstdint>
+#include <new>
 
-#include "gromacs/gpu_utils/cuda/bus_transfer.h"
-#include "gromacs/gpu_utils/cuda/move_launcher.h"
-#include "gromacs/gpu_utils/cuda/pointer_query.h"
 #include "gromacs/gpu_utils/cuda/runtime.h"
+#include "gromacs/gpu_utils/detail/message.h"
 #include "gromacs/gpu_utils/errors.h"
-#include "gromacs/gpu_utils/message.h"
+#include "gromacs/gpu_utils/transfer/cuda/bus_transfer.h"
+#include "gromacs/gpu_utils/transfer/cuda/copy_launcher.h"
 
 namespace gmx::prim::detail
 {
@@ -20,7 +20,7 @@ constexpr std::uint64_t c_keptPoolBytes = std::uint64_t{ 256 } << 20;
 } // namespace
 
 GpuStream::GpuStream(Device gpu, std::optional<cudaStream_t> borrowed) :
-    device_(gpu), launcher_(std::make_unique<MoveLauncher>(*this)),
+    device_(gpu), launcher_(std::make_unique<CopyLauncher>(*this)),
     ring_(std::make_unique<StagingRing>(gpu, *launcher_)), ownsStream_(!borrowed),
     stream_(borrowed.value_or(nullptr))
 {
@@ -40,7 +40,7 @@ GpuStream::~GpuStream()
 {
     // Each call may fail, as it does once the runtime has shut down after main().
     const DeviceScope scope(device_);
-    if (ownsStream_ || launcher_->ownsMemory() || !resources_.empty())
+    if (ownsStream_ || mailbox_ != nullptr || !resources_.empty())
     {
         succeeded(cudaStreamSynchronize(stream_));
     }
@@ -61,12 +61,11 @@ bool GpuStream::isCapturing() const
     return status != cudaStreamCaptureStatusNone;
 }
 
-void GpuStream::synchronize()
+void GpuStream::finishAll()
 {
     const DeviceScope scope(device_);
     ring_->completeDownloads();
     launcher_->waitForAll();
-    reportFaults();
 }
 
 void GpuStream::record(Event& event)
@@ -123,18 +122,15 @@ void GpuStream::deallocate(void* memory) noexcept
     }
 }
 
-Ticket GpuStream::start(Direction direction, Caller caller, Moves moves)
+Ticket GpuStream::start(Direction direction, CallMode mode, CopyTasks tasks)
 {
     const DeviceScope scope(device_);
     if (direction != Direction::Copy)
     {
-        return startBusTransfer(*this, *launcher_, *ring_, direction, caller, moves);
+        return startBusTransfer(*this, *launcher_, *ring_, direction, mode, tasks);
     }
-    for (const Move& move : moves)
-    {
-        requireMemory(move, direction, device_);
-    }
-    launcher_->launchWithinDevice(moves);
+
+    launcher_->launchWithinDevice(tasks);
     return 0;
 }
 
@@ -148,14 +144,22 @@ void GpuStream::finish(Ticket ticket)
     }
 }
 
-unsigned* GpuStream::indexFaultFlag()
+Mailbox* GpuStream::mailbox()
 {
-    return launcher_->indexFaultFlag();
+    if (mailbox_ == nullptr)
+    {
+        mailbox_ = allocateMappedScratch(device_, sizeof(Mailbox));
+        new (mailbox_.get()) Mailbox();
+    }
+    return static_cast<Mailbox*>(mailbox_.get());
 }
 
 void GpuStream::reportFaults()
 {
-    launcher_->reportFaults();
+    if (mailbox_ != nullptr)
+    {
+        faults()->report();
+    }
 }
 
 } // namespace gmx::prim::detail

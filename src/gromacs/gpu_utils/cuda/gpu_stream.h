@@ -13,13 +13,22 @@
 #include <cuda_runtime_api.h>
 
 #include "gromacs/gpu_utils/cuda/scratch.h"
-#include "gromacs/gpu_utils/stream_backend.h"
+#include "gromacs/gpu_utils/detail/faults.h"
+#include "gromacs/gpu_utils/detail/stream_backend.h"
 
 namespace gmx::prim::detail
 {
 
-class MoveLauncher;
+class CopyLauncher;
 class StagingRing;
+
+//! What kernels tell the host, in mapped memory.
+struct Mailbox
+{
+    //! The ticket of the last launch that has finished with host memory.
+    alignas(64) Ticket progress = 0;
+    alignas(64) Faults faults;
+};
 
 class GpuStream final : public StreamBackend
 {
@@ -38,8 +47,8 @@ public:
     //! Returns whether the library's own kernels may be launched with LaunchShape::overlapsEarlier.
     bool canOverlapKernels() const { return canOverlapKernels_; }
     bool isCapturing() const;
-    //! Returns a word that a kernel sets if it skips an index out of range, for reportFaults().
-    unsigned* indexFaultFlag();
+    //! Makes the mailbox at the first call.
+    Mailbox* mailbox();
 
     //! Returns this stream's one \p T, which is made from the stream at the first call.
     template<typename T>
@@ -58,20 +67,22 @@ public:
     }
 
     CUstream_st* native() const override { return stream_; }
-    void synchronize() override;
+    void finishAll() override;
     void record(Event& event) override;
     void wait(const Event& event) override;
     void* allocate(std::size_t bytes) override;
     void deallocate(void* memory) noexcept override;
-    Ticket start(Direction direction, Caller caller, Moves moves) override;
+    Ticket start(Direction direction, CallMode mode, CopyTasks tasks) override;
     void finish(Ticket ticket) override;
+    Faults* faults() override { return &mailbox()->faults; }
     void reportFaults() override;
 
 private:
     Device device_;
     int multiprocessors_ = 0;
     bool canOverlapKernels_ = false;
-    std::unique_ptr<MoveLauncher> launcher_;
+    ScratchMemory mailbox_{ nullptr, nullptr };
+    std::unique_ptr<CopyLauncher> launcher_;
     std::unique_ptr<StagingRing> ring_;
     bool ownsStream_;
     cudaStream_t stream_;

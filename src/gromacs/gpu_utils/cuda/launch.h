@@ -23,24 +23,6 @@ struct LaunchShape
     bool overlapsEarlier = false;
 };
 
-#ifdef __CUDACC__
-//! Returns once the kernel before this one has finished and its stores are visible.
-__device__ inline void waitForEarlierKernel()
-{
-#    if __CUDA_ARCH__ >= 900
-    asm volatile("griddepcontrol.wait;" : : : "memory");
-#    endif
-}
-
-//! Once every block has called this or ended, a following kernel that overlaps may start.
-__device__ inline void letNextKernelStart()
-{
-#    if __CUDA_ARCH__ >= 900
-    asm volatile("griddepcontrol.launch_dependents;");
-#    endif
-}
-#endif
-
 //! Launches on the current device. It throws for this launch alone, not for an engine's old error.
 template<typename... Parameters, typename... Arguments>
 void launch(cudaStream_t stream, void (*kernel)(Parameters...), const LaunchShape& shape,

@@ -3,9 +3,9 @@
 #include <nvtx3/nvToolsExt.h>
 
 #include "gromacs/gpu_utils/cuda/gpu_stream.h"
-#include "gromacs/gpu_utils/cuda/move_kernel.h"
 #include "gromacs/gpu_utils/cuda/runtime.h"
-#include "gromacs/gpu_utils/trace_range.h"
+#include "gromacs/gpu_utils/detail/trace_range.h"
+#include "gromacs/gpu_utils/transfer/cuda/copy_kernel.h"
 
 namespace gmx::prim::detail
 {
@@ -45,6 +45,12 @@ std::string describeGpu(int index)
     return "GPU " + std::to_string(index) + " (" + properties.name + ", sm_"
            + std::to_string(10 * properties.major + properties.minor) + ", "
            + std::to_string(properties.totalGlobalMem >> 30) + " GiB)";
+}
+
+void synchronizeGpu(Device gpu)
+{
+    const DeviceScope scope(gpu);
+    check(cudaDeviceSynchronize(), "waiting for a GPU");
 }
 
 std::shared_ptr<StreamBackend> createGpuStream(Device gpu)

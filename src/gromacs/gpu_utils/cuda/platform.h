@@ -8,7 +8,7 @@
 #include <memory>
 #include <string>
 
-#include "gromacs/gpu_utils/stream_backend.h"
+#include "gromacs/gpu_utils/detail/stream_backend.h"
 
 namespace gmx::prim::detail
 {
@@ -21,6 +21,9 @@ int currentGpu();
 //! Returns null if this build can run on GPU \p index.
 const char* whyGpuIsUnusable(int index);
 std::string describeGpu(int index);
+
+//! Waits for every stream of \p gpu.
+void synchronizeGpu(Device gpu);
 
 std::shared_ptr<StreamBackend> createGpuStream(Device gpu);
 std::shared_ptr<StreamBackend> borrowGpuStream(Device gpu, CUstream_st* stream);

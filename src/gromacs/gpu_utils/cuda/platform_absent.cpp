@@ -1,7 +1,7 @@
 #include "gromacs/gpu_utils/cuda/platform.h"
+#include "gromacs/gpu_utils/detail/message.h"
+#include "gromacs/gpu_utils/detail/trace_range.h"
 #include "gromacs/gpu_utils/errors.h"
-#include "gromacs/gpu_utils/message.h"
-#include "gromacs/gpu_utils/trace_range.h"
 
 namespace gmx::prim::detail
 {
@@ -34,6 +34,11 @@ const char* whyGpuIsUnusable(int /*index*/)
 }
 
 std::string describeGpu(int /*index*/)
+{
+    failWithoutCuda();
+}
+
+void synchronizeGpu(Device /*gpu*/)
 {
     failWithoutCuda();
 }

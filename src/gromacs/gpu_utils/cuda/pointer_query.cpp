@@ -3,7 +3,7 @@
 #include <cuda.h>
 
 #include "gromacs/gpu_utils/cuda/runtime.h"
-#include "gromacs/gpu_utils/message.h"
+#include "gromacs/gpu_utils/detail/message.h"
 
 namespace gmx::prim::detail
 {
@@ -32,6 +32,8 @@ decltype(&cuMemGetAddressRange) findAddressRangeQuery()
     return reinterpret_cast<decltype(&cuMemGetAddressRange)>(function);
 }
 
+} // namespace
+
 cudaMemoryType requireMemoryOf(Device device, const char* what, const void* pointer)
 {
     if (pointer == nullptr)
@@ -50,19 +52,6 @@ cudaMemoryType requireMemoryOf(Device device, const char* what, const void* poin
              ", but it points into ordinary host memory");
     }
     return attributes.type;
-}
-
-} // namespace
-
-HostMemory requireMemory(const Move& move, Direction direction, Device gpu)
-{
-    const cudaMemoryType from = requireMemoryOf(
-            direction == Direction::Upload ? Device::cpu() : gpu, "the source", move.from.data);
-    const cudaMemoryType to =
-            requireMemoryOf(direction == Direction::Download ? Device::cpu() : gpu,
-                            "the destination", move.to.data);
-    return from == cudaMemoryTypeHost || to == cudaMemoryTypeHost ? HostMemory::Pinned
-                                                                  : HostMemory::Other;
 }
 
 char* mappedAddress(const ByteRange& range)

@@ -4,22 +4,17 @@
 #ifndef MDPRIM_GPU_UTILS_CUDA_POINTER_QUERY_H
 #define MDPRIM_GPU_UTILS_CUDA_POINTER_QUERY_H
 
+#include <cuda_runtime_api.h>
+
+#include "gromacs/gpu_utils/arrays/region.h"
 #include "gromacs/gpu_utils/device.h"
-#include "gromacs/gpu_utils/planner/overlap.h"
-#include "gromacs/gpu_utils/stream_backend.h"
 
 namespace gmx::prim::detail
 {
 
-enum class HostMemory
-{
-    Other,
-    //! The first scalar of a side is in pinned memory.
-    Pinned
-};
-
-//! Throws std::invalid_argument if a side of \p move is not where its view said that it was.
-HostMemory requireMemory(const Move& move, Direction direction, Device gpu);
+//! Returns the kind of memory at \p pointer, or throws std::invalid_argument if \p device cannot
+//! use it.
+cudaMemoryType requireMemoryOf(Device device, const char* what, const void* pointer);
 
 //! Returns the GPU's address for the start of \p range if one pinned allocation holds it, or null.
 char* mappedAddress(const ByteRange& range);

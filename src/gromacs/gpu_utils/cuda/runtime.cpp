@@ -1,7 +1,7 @@
 #include "gromacs/gpu_utils/cuda/runtime.h"
 
+#include "gromacs/gpu_utils/detail/message.h"
 #include "gromacs/gpu_utils/errors.h"
-#include "gromacs/gpu_utils/message.h"
 
 namespace gmx::prim::detail
 {

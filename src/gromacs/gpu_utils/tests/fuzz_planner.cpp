@@ -4,10 +4,10 @@
 #include <stdexcept>
 #include <vector>
 
-#include "gromacs/gpu_utils/planner/plan.h"
-#include "gromacs/gpu_utils/planner/staging.h"
-#include "gromacs/gpu_utils/planner/tiling.h"
 #include "gromacs/gpu_utils/tests/random_array.h"
+#include "gromacs/gpu_utils/transfer/plan/staging.h"
+#include "gromacs/gpu_utils/transfer/plan/tiling.h"
+#include "gromacs/gpu_utils/transfer/plan/transfer_plan.h"
 
 using namespace gmx::prim;
 
@@ -93,14 +93,14 @@ bool liesInBlock(const Layout& layout, Index first)
 //! Plans the GPU's part too, which needs no GPU.
 void checkTiles(const Transfer& transfer)
 {
-    const detail::Plan plan({ transfer }, detail::Direction::Copy, Device::cpu());
-    for (const detail::Move& move : plan.moves())
+    const detail::TransferPlan plan({ transfer }, detail::Direction::Copy, Device::cpu());
+    for (const detail::CopyTask& task : plan.tasks())
     {
-        detail::forEachStagedPart(move, detail::Direction::Upload, 1024,
-                                  [](const detail::Move& part)
+        detail::forEachStagedPart(task, detail::Direction::Upload, 1024,
+                                  [](const detail::CopyTask& part)
                                   {
                                       const detail::Tiling tiling =
-                                              tilingOf(part, detail::Comb::whole(part), 3);
+                                              tilingOf(part, detail::AxisRanges::whole(part), 3);
                                       require(part.size() * stagedScalarBytes(part) <= 1024
                                               && tiling.write.threads <= detail::c_tileThreads);
                                   });

@@ -2,11 +2,11 @@
 
 #include <gmock/gmock.h>
 
-#include "gromacs/gpu_utils/cpu/host_move.h"
-#include "gromacs/gpu_utils/planner/plan.h"
-#include "gromacs/gpu_utils/planner/staging.h"
-#include "gromacs/gpu_utils/planner/tiling.h"
 #include "gromacs/gpu_utils/tests/random_array.h"
+#include "gromacs/gpu_utils/transfer/cpu/host_copy.h"
+#include "gromacs/gpu_utils/transfer/plan/staging.h"
+#include "gromacs/gpu_utils/transfer/plan/tiling.h"
+#include "gromacs/gpu_utils/transfer/plan/transfer_plan.h"
 
 namespace gmx::prim::test
 {
@@ -17,7 +17,7 @@ using namespace detail;
 
 //! Plans a transfer between arrays that need not exist.
 template<typename From = float, typename To = float>
-Move planned(const Layout& from, const Layout& to)
+CopyTask planned(const Layout& from, const Layout& to)
 {
     const auto nowhere = [](int place)
     {
@@ -26,9 +26,9 @@ Move planned(const Layout& from, const Layout& to)
     };
     const Transfer transfer(viewOf(static_cast<From*>(nowhere(44)), from),
                             viewOf(static_cast<To*>(nowhere(45)), to));
-    const Plan plan({ transfer }, Direction::Copy, Device::cpu());
-    return plan.moves().count == 1 ? *plan.moves().first
-                                   : throw std::logic_error("expected one move");
+    const TransferPlan plan({ transfer }, Direction::Copy, Device::cpu());
+    return plan.tasks().count == 1 ? *plan.tasks().first
+                                   : throw std::logic_error("expected one task");
 }
 
 TEST(PlannerTest, MergesAxesThatRunTogether)
@@ -48,10 +48,10 @@ TEST(PlannerTest, StagedPartsAreBoundedAndCoverTheMove)
     for (const Layout& layout : { Layout::rows(100000007, 3), Layout::rows(2, 100000007),
                                   Layout::grid(3, 20011, 20011), Layout::grid(40, 41, 43) })
     {
-        const Move move = planned<double, float>(layout, layout.reversed(0));
+        const CopyTask task = planned<double, float>(layout, layout.reversed(0));
         Index covered = 0;
-        forEachStagedPart(move, Direction::Upload, 100000,
-                          [&](const Move& part)
+        forEachStagedPart(task, Direction::Upload, 100000,
+                          [&](const CopyTask& part)
                           {
                               EXPECT_LE(part.size() * 4, 100000);
                               covered += part.size();
@@ -98,9 +98,9 @@ TEST(PlannerTest, OverlapAgreesWithListingEveryByte)
         const auto bytesOfB = bytesOf(b);
         const bool shares = std::any_of(bytesOfA.begin(), bytesOfA.end(),
                                         [&](const char* byte) { return bytesOfB.count(byte) > 0; });
-        ASSERT_EQ(overlap(regionOf(operandOf(a)), regionOf(operandOf(b))), shares)
+        ASSERT_EQ(overlap(regionOf(scalarsOf(a)), regionOf(scalarsOf(b))), shares)
                 << a.layout() << "; " << b.layout();
-        ASSERT_EQ(overlapsItself(regionOf(operandOf(a))),
+        ASSERT_EQ(overlapsItself(regionOf(scalarsOf(a))),
                   std::adjacent_find(bytesOfA.begin(), bytesOfA.end()) != bytesOfA.end())
                 << a.layout();
         disjoint += shares ? 0 : 1;
@@ -116,18 +116,18 @@ TEST(PlannerTest, EachWalkVisitsEachSlotOfItsTileOnce)
         const int rank = static_cast<int>(random.between(2, 3));
         const auto extent = [&] { return random.between(1, random.oneIn(2) ? 9 : 3000); };
         const Shape shape = { extent(), extent(), rank == 3 ? random.between(1, 40) : 1 };
-        const Move move = planned(drawArray(&random, shape, rank).layout,
-                                  drawArray(&random, shape, rank).layout);
-        const Tiling tiling = tilingOf(move, Comb::whole(move), random.between(1, 300));
+        const CopyTask task = planned(drawArray(&random, shape, rank).layout,
+                                      drawArray(&random, shape, rank).layout);
+        const Tiling tiling = tilingOf(task, AxisRanges::whole(task), random.between(1, 300));
         ASSERT_LE(tiling.sharedBytes, 48 << 10);
-        for (const Walk& walk : { tiling.read, tiling.write })
+        for (const TileWalk& walk : { tiling.read, tiling.write })
         {
             ASSERT_LE(walk.threads, c_tileThreads);
             std::vector<int> visits(tiling.sharedBytes);
             for (int thread = 0; thread < walk.threads; ++thread)
             {
                 int slot = 0;
-                for (int axis = 0; axis < c_moveAxes; ++axis)
+                for (int axis = 0; axis < c_scalarAxes; ++axis)
                 {
                     slot += axis == walk.stepAxis
                                     ? 0
@@ -163,7 +163,7 @@ TEST(PlannerTest, StreamingStoresWriteWhatCachedOnesDo)
             const Transfer transfer(
                     viewOf(&source[from.first], from.layout), viewOf(&result[to.first], to.layout),
                     shape[1] == 3 ? TransferOptions().subtract({ 1, 2, 3 }) : TransferOptions());
-            moveOnHost(*Plan({ transfer }, Direction::Copy, Device::cpu()).moves().first,
+            copyOnHost(*TransferPlan({ transfer }, Direction::Copy, Device::cpu()).tasks().first,
                        { stores });
             return result;
         };

@@ -36,7 +36,8 @@ constexpr Routine c_routines[] = { Routine::Scal, Routine::Axpy, Routine::Swap, 
 
 //! 0 to 3 for BLAS's s, d, c and z.
 template<typename T>
-inline constexpr int c_kindOf = static_cast<int>(detail::NumberTraits<T>::c_type);
+inline constexpr int c_kindOf =
+        (std::is_same_v<RealOf<T>, double> ? 1 : 0) + (ElementTraits<T>::c_isComplex ? 2 : 0);
 
 //! Returns the argument for the kind of \p T.
 template<typename T, typename... Choices>

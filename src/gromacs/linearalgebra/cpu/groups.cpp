@@ -2,11 +2,11 @@
 
 #include "gromacs/gpu_utils/cpu/float_mode.h"
 #include "gromacs/gpu_utils/cpu/threads.h"
-#include "gromacs/gpu_utils/message.h"
-#include "gromacs/linearalgebra/arithmetic.h"
+#include "gromacs/gpu_utils/cpu/walk_loops.h"
+#include "gromacs/gpu_utils/detail/message.h"
 #include "gromacs/linearalgebra/cpu/lines.h"
-#include "gromacs/linearalgebra/updates.h"
-#include "gromacs/reduction/cpu/walk_loops.h"
+#include "gromacs/linearalgebra/detail/scalar_formulas.h"
+#include "gromacs/linearalgebra/detail/updates.h"
 
 namespace gmx::prim::detail
 {
@@ -17,7 +17,8 @@ namespace
 constexpr Index c_pieceItems = 256;
 
 //! Calls `visit(run, groups)` on all threads for pieces of the plan's runs, with their indices.
-void forEachPiece(const Plan& plan, ScalarType indexType, Callback<const Run&, const Index*> visit)
+void forEachPiece(const BlasPlan& plan, ScalarType indexType,
+                  FunctionRef<void(const Run&, const Index*)> visit)
 {
     const auto visitRun = [&](const Run& run)
     {
@@ -27,16 +28,16 @@ void forEachPiece(const Plan& plan, ScalarType indexType, Callback<const Run&, c
             const Run piece = { { run.first[0] + done * run.increment[0] },
                                 { run.increment[0] },
                                 std::min(c_pieceItems, run.length - done) };
-            withIndexType(indexType,
-                          [&](auto index)
-                          {
-                              for (Index i = 0; i < piece.length; ++i)
-                              {
-                                  groups[i] = groupAt<decltype(index)>(
-                                          plan.operands[1],
-                                          run.first[1] + (done + i) * run.increment[1]);
-                              }
-                          });
+            visitType<IntegerTypes>(indexType,
+                                    [&](auto index)
+                                    {
+                                        for (Index i = 0; i < piece.length; ++i)
+                                        {
+                                            groups[i] = groupAt<decltype(index)>(
+                                                    plan.operands[1],
+                                                    run.first[1] + (done + i) * run.increment[1]);
+                                        }
+                                    });
             visit(piece, groups);
         }
     };
@@ -48,23 +49,24 @@ void forEachPiece(const Plan& plan, ScalarType indexType, Callback<const Run&, c
               });
 }
 
-template<typename Number, NumberType FactorType>
-void scalePiece(const Plan& plan, const FactorTable& alphas, const Run& run, const Index* groups)
+template<typename Number, ScalarType FactorType>
+void scalePiece(const BlasPlan& plan, const FactorTable& alphas, const Run& run,
+                const Index* groups)
 {
     for (Index component = 0; component < plan.components; ++component)
     {
         Number* x = plan.start<Number>(0, component) + run.first[0];
         const void* const column = static_cast<const char*>(alphas.data)
-                                   + component * alphas.columnStride * bytesOf(FactorType);
+                                   + component * alphas.columnStride * sizeOf(FactorType);
         const Index increment = run.increment[0];
         const Index rowStride = alphas.rowStride;
         for (Index i = 0, count = run.length; i < count; ++i)
         {
             if (groups[i] >= 0)
             {
-                x[i * increment] =
-                        coefficientAt<RealPart<Number>>(column, FactorType, groups[i] * rowStride)
-                                .times(x[i * increment]);
+                x[i * increment] = ScalarFormulas<Number>::times(
+                        coefficientAt<RealPart<Number>>(column, FactorType, groups[i] * rowStride),
+                        x[i * increment]);
             }
         }
     }
@@ -75,14 +77,12 @@ void scalePiece(const Plan& plan, const FactorTable& alphas, const Run& run, con
 void scaleItemsOnCpu(const GroupedItems& items, const FactorTable& alphas)
 {
     const Layout& layout = items.layout;
-    const ScalarType indexType = items.groups.type;
+    const ScalarType indexType = items.groupType;
     const Walk walk =
-            planWalk(layout.rank() > 1 ? layout.withoutLastAxis() : layout, items.groups.layout);
-    const Plan plan = { { items.data, items.groups.data },
-                        { layout.stride(1), 0 },
-                        layout.extent(1),
-                        walk,
-                        items.type };
+            planWalk(layout.rank() > 1 ? layout.withoutLastAxis() : layout, items.groupLayout);
+    const BlasPlan plan = {
+        { items.data, items.groups }, { layout.stride(1), 0 }, layout.extent(1), walk, items.type
+    };
     forEachPiece(plan, indexType,
                  [&](const Run& run, const Index* groups)
                  {
@@ -95,11 +95,11 @@ void scaleItemsOnCpu(const GroupedItems& items, const FactorTable& alphas)
                                                  " groups, but a group index is ", *stray);
                      }
                  });
-    const auto scale = withNumberType(
+    const auto scale = visitType<BlasTypes>(
             plan.type,
             [&](auto number)
             {
-                return withNumberType(
+                return visitType<BlasTypes>(
                         alphas.type, [](auto factor)
                         { return &scalePiece<decltype(number), c_typeOf<decltype(factor)>>; });
             });

@@ -1,25 +1,27 @@
 /*! \internal \file
- * \brief Cuts a Plan into the lines that the SIMD kernels take.
+ * \brief Cuts a BlasPlan into the lines that the SIMD kernels take.
  */
 #ifndef MDPRIM_LINEARALGEBRA_CPU_LINES_H
 #define MDPRIM_LINEARALGEBRA_CPU_LINES_H
 
 #include <algorithm>
 
-#include "gromacs/linearalgebra/plan.h"
-#include "gromacs/reduction/cpu/walk_loops.h"
+#include "gromacs/gpu_utils/cpu/tuning.h"
+#include "gromacs/gpu_utils/cpu/walk_loops.h"
+#include "gromacs/gpu_utils/stream.h"
+#include "gromacs/linearalgebra/detail/plan.h"
 
 namespace gmx::prim::detail
 {
 
 //! Whether one thread would take longer over \p count numbers than a team takes to start.
-constexpr bool isWorthThreads(Index count, NumberType type)
+constexpr bool isWorthThreads(Index count, ScalarType type)
 {
-    return count * bytesOf(type) >= 256 * 1024;
+    return count * sizeOf(type) >= c_updatedBytesWorthThreads;
 }
 
 //! Whether the calling thread can take \p line, which is \p x, with no further check.
-inline bool isShortHostLine(const Stream& stream, const Numbers& x, const Line& line)
+inline bool isShortHostLine(const Stream& stream, const AnyArray& x, const Line& line)
 {
     return !stream.device().isGpu() && !x.device.isGpu() && line.count > 0 && line.increment != 0
            && !isWorthThreads(line.count, x.type);
@@ -27,7 +29,7 @@ inline bool isShortHostLine(const Stream& stream, const Numbers& x, const Line& 
 
 //! Calls `visit(run, component)` for one of \p parts shares. Offsets count from the operands.
 template<typename Visit>
-void forEachComponentRun(const Plan& plan, int part, int parts, const Visit& visit)
+void forEachComponentRun(const BlasPlan& plan, int part, int parts, const Visit& visit)
 {
     const auto takeTurns = [&](const Run& run)
     {
@@ -51,12 +53,6 @@ void forEachComponentRun(const Plan& plan, int part, int parts, const Visit& vis
         }
     };
     forEachRun(plan.walk, part, parts, takeTurns);
-}
-
-inline Line lineOf(const Plan& plan, const Run& run, int operand)
-{
-    return { static_cast<char*>(plan.operands[operand]) + run.first[operand] * bytesOf(plan.type),
-             run.increment[operand], run.length };
 }
 
 } // namespace gmx::prim::detail

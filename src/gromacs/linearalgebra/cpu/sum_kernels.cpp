@@ -7,7 +7,7 @@
 #define HWY_TARGET_INCLUDE "gromacs/linearalgebra/cpu/sum_kernels.cpp"
 #include <hwy/foreach_target.h> // Must come first.
 
-#include "gromacs/reduction/cpu/cuts-inl.h"
+#include "gromacs/reduction/exact/cpu/simd_sum-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace gmx::prim::detail::HWY_NAMESPACE
@@ -18,7 +18,7 @@ enum class Pairing
     Squares,
     Reals,
     //! Even positions give the real part of a complex product, and odd ones the imaginary.
-    Parts
+    Complex
 };
 
 //! The source of exact products: one double for floats, and two for doubles.
@@ -27,7 +27,7 @@ struct Products : PlainSource
 {
     static constexpr int c_digits = 2 * Format<Real>::c_digits;
     static constexpr Index c_bytesPerPosition = (Pairs == Pairing::Squares ? 1 : 2) * sizeof(Real);
-    static constexpr int c_termsPerLoad = Pairs == Pairing::Parts ? 2 : 1;
+    static constexpr int c_termsPerLoad = Pairs == Pairing::Complex ? 2 : 1;
     static constexpr bool c_hasErrors = std::is_same_v<Real, double>;
     static constexpr bool c_hasVectorForm =
             (HWY_NATIVE_FMA || !c_hasErrors) && (HWY_TARGET != HWY_SCALAR || c_termsPerLoad == 1);
@@ -45,7 +45,7 @@ struct Products : PlainSource
     {
         const Terms a = loadAsDoubles(x + position);
         const Terms b = Pairs == Pairing::Squares ? a : loadAsDoubles(y + position);
-        if constexpr (Pairs != Pairing::Parts)
+        if constexpr (Pairs != Pairing::Complex)
         {
             multiply(a, b, add);
         }
@@ -78,7 +78,7 @@ struct Products : PlainSource
                 sum.addProduct(a, b);
             }
         };
-        if constexpr (Pairs == Pairing::Parts)
+        if constexpr (Pairs == Pairing::Complex)
         {
             add(x[position & ~1], y[position]);
             add((position % 2 == 0 ? -imagSign : imagSign) * x[position | 1], y[position ^ 1]);
@@ -115,7 +115,7 @@ private:
 template<typename Real, Pairing Pairs>
 void addProducts(SumArray& array, const Products<Real, Pairs>& products, Index count)
 {
-    const SumsInTurn sums = { array, 0, Pairs == Pairing::Parts ? 2 : 1 };
+    const SumsInTurn sums = { array, 0, Pairs == Pairing::Complex ? 2 : 1 };
     if constexpr (Products<Real, Pairs>::c_hasVectorForm)
     {
         addAll(sums, products, count);
@@ -130,16 +130,16 @@ void addProducts(SumArray& array, const Products<Real, Pairs>& products, Index c
 }
 
 template<typename Real>
-void addReals(SumArray& sums, Sum sum, bool areParts, const Real* x, const Real* y, Index count)
+void addReals(SumArray& sums, BlasSum sum, bool areParts, const Real* x, const Real* y, Index count)
 {
-    if (sum == Sum::Magnitudes)
+    if (sum == BlasSum::Magnitudes)
     {
         addAll({ sums, 0, 1 }, Values<Real, true>{ {}, x }, count);
     }
-    else if (areParts && (sum == Sum::Products || sum == Sum::ConjugateProducts))
+    else if (areParts && (sum == BlasSum::Products || sum == BlasSum::ConjugateProducts))
     {
-        const Real imagSign = sum == Sum::ConjugateProducts ? -1 : 1;
-        addProducts<Real, Pairing::Parts>(sums, { {}, x, y, imagSign }, count);
+        const Real imagSign = sum == BlasSum::ConjugateProducts ? -1 : 1;
+        addProducts<Real, Pairing::Complex>(sums, { {}, x, y, imagSign }, count);
     }
     else if (x == y)
     {
@@ -151,7 +151,7 @@ void addReals(SumArray& sums, Sum sum, bool areParts, const Real* x, const Real*
     }
 }
 
-void addAny(SumArray& sums, Sum sum, NumberType type, const void* x, const void* y, Index count)
+void addAny(SumArray& sums, BlasSum sum, ScalarType type, const void* x, const void* y, Index count)
 {
     const Index reals = isComplex(type) ? 2 * count : count;
     if (isDouble(type))
@@ -175,7 +175,7 @@ namespace gmx::prim::detail
 
 HWY_EXPORT(addAny);
 
-void addContiguous(SumArray& sums, Sum sum, NumberType type, const void* x, const void* y,
+void addContiguous(SumArray& sums, BlasSum sum, ScalarType type, const void* x, const void* y,
                    Index count)
 {
     HWY_DYNAMIC_DISPATCH(addAny)(sums, sum, type, x, y, count);

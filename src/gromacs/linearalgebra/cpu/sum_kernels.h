@@ -4,8 +4,8 @@
 #ifndef MDPRIM_LINEARALGEBRA_CPU_SUM_KERNELS_H
 #define MDPRIM_LINEARALGEBRA_CPU_SUM_KERNELS_H
 
-#include "gromacs/linearalgebra/entry_points.h"
-#include "gromacs/reduction/cpu/team_sum.h"
+#include "gromacs/linearalgebra/detail/entry_points.h"
+#include "gromacs/reduction/exact/cpu/sum_array.h"
 
 namespace gmx::prim::detail
 {
@@ -14,7 +14,7 @@ namespace gmx::prim::detail
  *
  * Complex products go to two sums, and all else to one. For squares, \p y is \p x.
  */
-void addContiguous(SumArray& sums, Sum sum, NumberType type, const void* x, const void* y,
+void addContiguous(SumArray& sums, BlasSum sum, ScalarType type, const void* x, const void* y,
                    Index count);
 
 } // namespace gmx::prim::detail

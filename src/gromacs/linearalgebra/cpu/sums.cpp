@@ -1,28 +1,25 @@
-#include "gromacs/linearalgebra/sums.h"
+#include "gromacs/linearalgebra/detail/sums.h"
 
 #include <algorithm>
 
 #include "gromacs/gpu_utils/cpu/float_mode.h"
-#include "gromacs/linearalgebra/arithmetic.h"
 #include "gromacs/linearalgebra/cpu/lines.h"
 #include "gromacs/linearalgebra/cpu/sum_kernels.h"
 #include "gromacs/linearalgebra/cpu/update_kernels.h"
+#include "gromacs/linearalgebra/detail/coefficient.h"
 
 namespace gmx::prim::detail
 {
 namespace
 {
 
-//! One thread takes about as long over this many bytes as a team takes to start and merge.
-constexpr Index c_bytesWorthThreads = 96 * 1024;
-
-bool isDotProduct(Sum sum)
+bool isDotProduct(BlasSum sum)
 {
-    return sum == Sum::Products || sum == Sum::ConjugateProducts;
+    return sum == BlasSum::Products || sum == BlasSum::ConjugateProducts;
 }
 
 template<typename Number>
-void addRun(SumArray& sums, Sum sum, const Plan& plan, const Run& run)
+void addRun(SumArray& sums, BlasSum sum, const BlasPlan& plan, const Run& run)
 {
     const Number* const x = plan.start<const Number>(0, 0);
     if (isDotProduct(sum))
@@ -39,47 +36,48 @@ void addRun(SumArray& sums, Sum sum, const Plan& plan, const Run& run)
 }
 
 template<typename Number>
-void sumAs(Sum sum, const Plan& plan, const FactorTable* alpha, const Results& result)
+void sumAs(BlasSum sum, const BlasPlan& plan, const FactorTable* alpha, const Results& result)
 {
     using Real = RealPart<Number>;
     const int count = static_cast<int>(result.parts);
-    SumArray total = sum == Sum::Magnitudes ? SumArray(RangeOf<Real>(), count)
-                                            : SumArray(ProductRangeOf<Real>(), count);
+    SumArray total = sum == BlasSum::Magnitudes ? SumArray(RangeOf<Real>(), count)
+                                                : SumArray(ProductRangeOf<Real>(), count);
     const auto addShare = [&](SumArray& sums, int part, int parts)
     {
         const auto visit = [&](const Run& run, Index component)
         {
             // What is scaled is squared while it is still in the cache.
             const Index step =
-                    sum == Sum::ScaledSquares ? Gathered<Number>::c_capacity : run.length;
+                    sum == BlasSum::ScaledSquares ? Gathered<Number>::c_capacity : run.length;
             for (Index done = 0; done < run.length; done += step)
             {
                 Run piece = run;
                 piece.first[0] += done * run.increment[0];
                 piece.length = std::min(step, run.length - done);
-                if (sum == Sum::ScaledSquares)
+                if (sum == BlasSum::ScaledSquares)
                 {
-                    scaleLine(plan.type, *alpha, component, lineOf(plan, piece, 0));
+                    const Line line = lineOf(plan, piece, 0);
+                    lineUpdater(Update::Scale, plan.type)(nullptr, line, alpha, line, component);
                 }
                 addRun<Number>(sums, sum, plan, piece);
             }
         };
         forEachComponentRun(plan, part, parts, visit);
     };
-    total.addOnThreads(plan.size() * bytesOf(plan.type) >= c_bytesWorthThreads, addShare);
+    total.addOnThreads(plan.size() * sizeOf(plan.type) >= c_multipliedBytesWorthThreads, addShare);
     for (int part = 0; part < count; ++part)
     {
-        WriteSum{ result, sum == Sum::Norm }(0, part, total[part], total.total(part));
+        BlasSumWriter{ result, sum == BlasSum::Norm }(0, part, total[part], total.total(part));
     }
 }
 
 } // namespace
 
-void sumOnCpu(Sum sum, const Plan& plan, const FactorTable* alpha, const Results& result)
+void sumOnCpu(BlasSum sum, const BlasPlan& plan, const FactorTable* alpha, const Results& result)
 {
     const DefaultFloatMode mode;
-    withNumberType(plan.type,
-                   [&](auto number) { sumAs<decltype(number)>(sum, plan, alpha, result); });
+    visitType<BlasTypes>(plan.type,
+                         [&](auto number) { sumAs<decltype(number)>(sum, plan, alpha, result); });
 }
 
 } // namespace gmx::prim::detail

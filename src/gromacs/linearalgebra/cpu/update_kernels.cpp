@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "gromacs/gpu_utils/cpu/prefetch.h"
-#include "gromacs/linearalgebra/arithmetic.h"
+#include "gromacs/linearalgebra/detail/scalar_formulas.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "gromacs/linearalgebra/cpu/update_kernels.cpp"
@@ -20,102 +20,48 @@ namespace hn = hwy::HWY_NAMESPACE;
 template<typename Real>
 using Lanes = hn::ScalableTag<Real>;
 
-//! A Coefficient that also takes vectors of real numbers, or of interleaved complex ones.
+#include "gromacs/linearalgebra/detail/update_formulas-inl.h"
+
+//! A vector of real numbers, or of interleaved complex ones.
 template<typename Number>
-struct Multiplier : Coefficient<RealPart<Number>>
+struct ManyNumbers
 {
     using Real = RealPart<Number>;
-    using Coefficient<Real>::times;
-    using Coefficient<Real>::timesPlus;
+    using Value = hn::Vec<Lanes<Real>>;
+    static constexpr bool c_isComplex = c_isComplexPair<Number>;
 
+    static HWY_INLINE Value all(Real real) { return hn::Set(Lanes<Real>(), real); }
+    static HWY_INLINE Value multiply(Value a, Value b) { return hn::Mul(a, b); }
+    static HWY_INLINE Value multiplyAdd(Value a, Value b, Value c) { return hn::MulAdd(a, b, c); }
 #if HWY_TARGET != HWY_SCALAR
-    using Vector = hn::Vec<Lanes<Real>>;
-
-    HWY_INLINE Vector times(Vector x) const
+    static HWY_INLINE Value parts(Real real, Real imag)
     {
-        const Vector factor = hn::Set(Lanes<Real>(), this->real);
-        return mixesParts() ? hn::MulAdd(factor, x,
-                                         hn::Mul(signedImag(), hn::Reverse2(Lanes<Real>(), x)))
-                            : hn::Mul(factor, x);
+        return hn::OddEven(all(imag), all(real));
     }
-
-    HWY_INLINE Vector timesPlus(Vector x, Vector y) const
-    {
-        return hn::MulAdd(hn::Set(Lanes<Real>(), this->real), x,
-                          mixesParts() ? hn::MulAdd(signedImag(), hn::Reverse2(Lanes<Real>(), x), y)
-                                       : y);
-    }
-
-private:
-    HWY_INLINE bool mixesParts() const { return c_hasParts<Number> && this->isComplex; }
-    HWY_INLINE Vector signedImag() const
-    {
-        return hn::OddEven(hn::Set(Lanes<Real>(), this->imag), hn::Set(Lanes<Real>(), -this->imag));
-    }
+    static HWY_INLINE Value crossed(Value a) { return hn::Reverse2(Lanes<Real>(), a); }
 #endif
 };
 
-template<typename Number>
-struct Scale
+template<Update Kind, typename Number>
+struct Updater
 {
-    static constexpr bool c_readsX = false;
-    static constexpr bool c_writesX = false;
-    static constexpr bool c_hasVectorForm =
-            HWY_TARGET != HWY_SCALAR && (HWY_NATIVE_FMA || !c_hasParts<Number>);
-
-    Multiplier<Number> beta;
-
-    template<typename Value>
-    HWY_INLINE Value operator()(Value /*x*/, Value y) const
-    {
-        return beta.times(y);
-    }
-};
-
-template<typename Number>
-struct Combine
-{
-    static constexpr bool c_readsX = true;
-    static constexpr bool c_writesX = false;
+    static constexpr UpdateTraits c_traits = traitsOf(Kind);
+    static constexpr bool c_readsX = c_traits.readsX;
+    static constexpr bool c_writesX = c_traits.writesX;
+    static constexpr bool c_fuses =
+            c_traits.usesAlpha || (c_traits.usesBeta && c_isComplexPair<Number>);
     //! Without FMA, vectors would round once more than the other back ends do.
-    static constexpr bool c_hasVectorForm = HWY_NATIVE_FMA;
+    static constexpr bool c_hasVectorForm =
+            HWY_TARGET != HWY_SCALAR && (HWY_NATIVE_FMA || !c_fuses);
 
-    Multiplier<Number> alpha, beta;
-
-    template<typename Value>
-    HWY_INLINE Value operator()(Value x, Value y) const
-    {
-        return alpha.timesPlus(x, beta.times(y));
-    }
-};
-
-//! Combine, for a beta of 1.
-template<typename Number>
-struct Add
-{
-    static constexpr bool c_readsX = true;
-    static constexpr bool c_writesX = false;
-    static constexpr bool c_hasVectorForm = HWY_NATIVE_FMA;
-
-    Multiplier<Number> alpha;
+    Coefficient<RealPart<Number>> alpha, beta;
 
     template<typename Value>
     HWY_INLINE Value operator()(Value x, Value y) const
     {
-        return alpha.timesPlus(x, y);
-    }
-};
-
-struct Swap
-{
-    static constexpr bool c_readsX = true;
-    static constexpr bool c_writesX = true;
-    static constexpr bool c_hasVectorForm = HWY_TARGET != HWY_SCALAR;
-
-    template<typename Value>
-    HWY_INLINE Value operator()(Value x, Value /*y*/) const
-    {
-        return x;
+        using Held = std::conditional_t<std::is_same_v<Value, Number>, OneNumber<Number>,
+                                        ManyNumbers<Number>>;
+        return UpdateFormulas<Held>::template newY<Kind>(alpha, x, beta, y);
     }
 };
 
@@ -243,10 +189,9 @@ HWY_INLINE void updateContiguous(Number* x, Number* y, Index count, const Operat
     };
     // Within a core's own caches prefetching gains nothing, and would reach into the next thread's
     // lines.
-    constexpr Index c_bytesInOwnCaches = Index{ 1 } << 20;
     const Index bytes = count * Index{ sizeof(Number) };
-    bytes <= c_bytesInOwnCaches ? updateFours(Prefetch::None)
-                                : updateFours(prefetchForArray(bytes));
+    bytes <= cacheSizes().ownArray() ? updateFours(Prefetch::None)
+                                     : updateFours(prefetchForArray(bytes));
     for (; done + width <= count; done += width)
     {
         updateVectors<1>(reinterpret_cast<Real*>(x + done), reinterpret_cast<Real*>(y + done),
@@ -256,7 +201,7 @@ HWY_INLINE void updateContiguous(Number* x, Number* y, Index count, const Operat
 }
 
 template<typename Number, typename Operation>
-HWY_INLINE void update(const Line& x, const Line& y, const Operation operation)
+HWY_INLINE void updateLine(const Line& x, const Line& y, const Operation operation)
 {
     auto* const xs = static_cast<Number*>(x.data);
     auto* const ys = static_cast<Number*>(y.data);
@@ -270,7 +215,7 @@ HWY_INLINE void update(const Line& x, const Line& y, const Operation operation)
             return;
         }
 #if !HWY_MEM_OPS_MIGHT_FAULT
-        if constexpr (!c_hasParts<Number>)
+        if constexpr (!c_isComplexPair<Number>)
         {
             done = x.increment == y.increment
                            ? updateSpaced(xs, ys, y.increment, y.count, operation)
@@ -282,56 +227,33 @@ HWY_INLINE void update(const Line& x, const Line& y, const Operation operation)
                    y.count - done, operation);
 }
 
-template<typename Number>
-HWY_INLINE Multiplier<Number> multiplierOf(const FactorTable& table, Index column)
+template<Update Kind, typename Number>
+void updateLineAs([[maybe_unused]] const FactorTable* alpha, const Line& x,
+                  [[maybe_unused]] const FactorTable* beta, const Line& y,
+                  [[maybe_unused]] Index column)
 {
-    return { coefficientAt<RealPart<Number>>(table, 0, column) };
-}
-
-template<typename Number>
-HWY_NOINLINE void scaleAs(const FactorTable& alpha, Index column, const Line& x)
-{
-    update<Number>(x, x, Scale<Number>{ multiplierOf<Number>(alpha, column) });
-}
-
-template<typename Number>
-HWY_NOINLINE void combineAs(const FactorTable& alphas, const FactorTable* betas, Index column,
-                            const Line& x, const Line& y)
-{
-    const Multiplier<Number> alpha = multiplierOf<Number>(alphas, column);
-    const Multiplier<Number> beta = betas != nullptr ? multiplierOf<Number>(*betas, column)
-                                                     : Multiplier<Number>{ { 1, 0, false } };
-    if (beta.real == 1 && !beta.isComplex)
+    Updater<Kind, Number> updater = {};
+    if constexpr (traitsOf(Kind).usesAlpha)
     {
-        update<Number>(x, y, Add<Number>{ alpha });
+        updater.alpha = coefficientAt<RealPart<Number>>(*alpha, 0, column);
     }
-    else
+    if constexpr (traitsOf(Kind).usesBeta)
     {
-        update<Number>(x, y, Combine<Number>{ alpha, beta });
+        updater.beta = coefficientAt<RealPart<Number>>(*beta, 0, column);
     }
+    updateLine<Number>(traitsOf(Kind).readsX ? x : y, y, updater);
 }
 
-template<typename Number>
-HWY_NOINLINE void swapAs(const Line& x, const Line& y)
+LineUpdater pickUpdater(Update kind, ScalarType type)
 {
-    update<Number>(x, y, Swap());
-}
-
-void scaleAny(NumberType type, const FactorTable& alpha, Index column, const Line& x)
-{
-    withNumberType(type, [&](auto number) { scaleAs<decltype(number)>(alpha, column, x); });
-}
-
-void combineAny(NumberType type, const FactorTable& alpha, const FactorTable* beta, Index column,
-                const Line& x, const Line& y)
-{
-    withNumberType(type,
-                   [&](auto number) { combineAs<decltype(number)>(alpha, beta, column, x, y); });
-}
-
-void swapAny(NumberType type, const Line& x, const Line& y)
-{
-    withNumberType(type, [&](auto number) { swapAs<decltype(number)>(x, y); });
+    return visitUpdate(
+            kind,
+            [type](auto tag)
+            {
+                return visitType<BlasTypes>(
+                        type, [](auto number) -> LineUpdater
+                        { return updateLineAs<decltype(tag)::value, decltype(number)>; });
+            });
 }
 
 } // namespace gmx::prim::detail::HWY_NAMESPACE
@@ -341,24 +263,11 @@ HWY_AFTER_NAMESPACE();
 namespace gmx::prim::detail
 {
 
-HWY_EXPORT(scaleAny);
-HWY_EXPORT(combineAny);
-HWY_EXPORT(swapAny);
+HWY_EXPORT(pickUpdater);
 
-void scaleLine(NumberType type, const FactorTable& alpha, Index column, const Line& x)
+LineUpdater lineUpdater(Update kind, ScalarType type)
 {
-    HWY_DYNAMIC_DISPATCH(scaleAny)(type, alpha, column, x);
-}
-
-void combineLines(NumberType type, const FactorTable& alpha, const FactorTable* beta, Index column,
-                  const Line& x, const Line& y)
-{
-    HWY_DYNAMIC_DISPATCH(combineAny)(type, alpha, beta, column, x, y);
-}
-
-void swapLines(NumberType type, const Line& x, const Line& y)
-{
-    HWY_DYNAMIC_DISPATCH(swapAny)(type, x, y);
+    return HWY_DYNAMIC_DISPATCH(pickUpdater)(kind, type);
 }
 
 } // namespace gmx::prim::detail

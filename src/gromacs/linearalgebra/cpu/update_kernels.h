@@ -4,19 +4,17 @@
 #ifndef MDPRIM_LINEARALGEBRA_CPU_UPDATE_KERNELS_H
 #define MDPRIM_LINEARALGEBRA_CPU_UPDATE_KERNELS_H
 
-#include "gromacs/linearalgebra/plan.h"
+#include "gromacs/linearalgebra/detail/plan.h"
+#include "gromacs/linearalgebra/detail/update_kind.h"
 
 namespace gmx::prim::detail
 {
 
-//! Sets x to alpha x, with the factor in \p column.
-void scaleLine(NumberType type, const FactorTable& alpha, Index column, const Line& x);
+//! Updates \p y with the factors in \p column, as updateArray() does.
+using LineUpdater = void (*)(const FactorTable* alpha, const Line& x, const FactorTable* beta,
+                             const Line& y, Index column);
 
-//! Sets y to alpha x + beta y, with the factors in \p column. Without \p beta it is 1.
-void combineLines(NumberType type, const FactorTable& alpha, const FactorTable* beta, Index column,
-                  const Line& x, const Line& y);
-
-void swapLines(NumberType type, const Line& x, const Line& y);
+LineUpdater lineUpdater(Update kind, ScalarType type);
 
 } // namespace gmx::prim::detail
 

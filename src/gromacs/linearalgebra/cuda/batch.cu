@@ -1,9 +1,9 @@
 #include <cstring>
 
-#include "gromacs/linearalgebra/arithmetic.h"
+#include "gromacs/gpu_utils/cuda/gpu_call.h"
 #include "gromacs/linearalgebra/cuda/update_grid.h"
-#include "gromacs/linearalgebra/updates.h"
-#include "gromacs/reduction/cuda/gpu_call.h"
+#include "gromacs/linearalgebra/detail/scalar_formulas.h"
+#include "gromacs/linearalgebra/detail/updates.h"
 
 namespace gmx::prim::detail
 {
@@ -18,13 +18,12 @@ constexpr int c_manyArrays = CUDART_VERSION >= 12010 ? 512 : c_fewArrays;
 //! An array with two axes at most.
 struct Entry
 {
-    void* data;
-    Index rows, length;
-    Index pitch, increment;
+    Line row;
+    Index rows, pitch;
     union
     {
         const void* onDevice;
-        char held[sizeof(Parts<double>)];
+        char held[sizeof(ComplexPair<double>)];
     } factor;
 };
 
@@ -33,7 +32,7 @@ template<int Capacity>
 struct Table
 {
     int count;
-    NumberType factorType;
+    ScalarType factorType;
     bool holdsFactors;
     unsigned firstBlocks[Capacity + 1];
     Entry entries[Capacity];
@@ -54,65 +53,63 @@ __global__ void __launch_bounds__(c_blockThreads)
     const unsigned first = table.firstBlocks[index];
     const Team team = { (blockIdx.x - first) * c_blockThreads + threadIdx.x,
                         (table.firstBlocks[index + 1] - first) * c_blockThreads };
-    const bool hasLongRows = entry.rows == 1 || entry.length >= 4 * c_warpLanes;
+    const bool hasLongRows = entry.rows == 1 || entry.row.count >= 4 * c_warpLanes;
     Walk walk = {};
-    walk.runs = { hasLongRows ? entry.rows : 0,
-                  entry.length,
-                  { { 0, entry.pitch, entry.increment }, { 0, entry.pitch, entry.increment } } };
+    walk.runs = { { {}, { entry.row.increment, entry.row.increment }, entry.row.count },
+                  hasLongRows ? entry.rows : 0,
+                  { entry.pitch, entry.pitch } };
     walk.box.extents[0] = hasLongRows ? 0 : entry.rows;
-    walk.box.extents[1] = entry.length;
+    walk.box.extents[1] = entry.row.count;
     walk.box.extents[2] = 1;
-    walk.box.operands[0] = { 0, { entry.pitch, entry.increment, 0 }, 0, 0, 0 };
+    walk.box.operands[0] = { 0, { entry.pitch, entry.row.increment, 0 }, entry.pitch, 0, 0 };
     awaitEarlierWork();
     const auto alpha = coefficientAt<RealPart<Number>>(
             table.holdsFactors ? entry.factor.held : entry.factor.onDevice, table.factorType, 0);
-    walkElements<c_packetsPerThread>(walk, team, static_cast<Number*>(entry.data),
-                                     [&](Number& x, Index /*offset*/) { x = alpha.times(x); });
+    walkElements<c_packetsPerThread>(walk, team, static_cast<Number*>(entry.row.data),
+                                     [&](Number& x, Index /*offset*/)
+                                     { x = ScalarFormulas<Number>::times(alpha, x); });
 }
 
 //! Fills in where the numbers of \p x lie, or returns false if that takes more than two axes.
-bool describe(const Numbers& x, Entry& entry)
+bool describe(const AnyArray& x, Entry& entry)
 {
     if (const Line line = lineOf(x); line.count > 0)
     {
-        entry = { line.data, 1, line.count, 0, line.increment, {} };
+        entry = { line, 1, 0, {} };
         return true;
     }
-    const Plan plan = planOf(x);
+    const BlasPlan plan = planOf(x);
     const WalkRuns& runs = plan.walk.runs;
     const WalkBox& box = plan.walk.box;
-    const auto at = [&](Index offset)
-    { return static_cast<char*>(x.data) + offset * bytesOf(x.type); };
     if (box.size() == 0)
     {
-        entry = { at(runs.operands[0].first), runs.count, runs.length, runs.operands[0].pitch,
-                  runs.operands[0].increment, {} };
+        entry = { lineOf(plan, runs.run, 0), runs.count, runs.pitch[0], {} };
         return plan.components == 1;
     }
-    entry = { at(box.operands[0].first),
+    const WalkBox::Operand& placed = box.operands[0];
+    entry = { lineOf(plan, { { placed.first }, { placed.strides[2] }, box.extents[2] }, 0),
               box.extents[1],
-              box.extents[2],
-              box.operands[0].strides[1],
-              box.operands[0].strides[2],
+              placed.strides[1],
               {} };
     return plan.components == 1 && box.extents[0] == 1 && x.layout->packWidth() == 1;
 }
 
 template<int Capacity>
-void launchTables(const Stream& stream, const Batch& batch, const FactorTable& alphas)
+void launchTables(const Stream& stream, const ViewBatch& batch, const FactorTable& alphas)
 {
     const GpuCall call(stream);
-    const auto kernel = withNumberType(batch[0].type, [](auto number)
-                                       { return scaleBatchKernel<decltype(number), Capacity>; });
+    const auto kernel =
+            visitType<BlasTypes>(batch[0].type, [](auto number)
+                                 { return scaleBatchKernel<decltype(number), Capacity>; });
     Table<Capacity> table = { 0, alphas.type, !alphas.device.isGpu(), {}, {} };
     for (Index i = 0; i < batch.count; ++i)
     {
-        const Numbers x = batch[i];
+        const KeptArray x = batch[i];
         Entry& entry = table.entries[table.count];
         if (!describe(x, entry))
         {
             const FactorTable alpha = columnOf(alphas, i);
-            updateOnGpu(stream, Update::Scale, planOf(x), alpha, alpha);
+            updateOnGpu(stream, Update::Scale, planOf(x), nullptr, &alpha);
         }
         else if (entry.rows > 0)
         {
@@ -120,11 +117,11 @@ void launchTables(const Stream& stream, const Batch& batch, const FactorTable& a
             entry.factor.onDevice = factor;
             if (table.holdsFactors)
             {
-                std::memcpy(entry.factor.held, factor, bytesOf(alphas.type));
+                std::memcpy(entry.factor.held, factor, sizeOf(alphas.type));
             }
             table.firstBlocks[table.count + 1] =
                     table.firstBlocks[table.count]
-                    + blocksToUpdate(entry.rows * entry.length, x.type);
+                    + blocksToUpdate(entry.rows * entry.row.count, x.type);
             ++table.count;
         }
         if (table.count == Capacity || (table.count > 0 && i == batch.count - 1))
@@ -137,7 +134,7 @@ void launchTables(const Stream& stream, const Batch& batch, const FactorTable& a
 
 } // namespace
 
-void scaleBatchOnGpu(const Stream& stream, const Batch& batch, const FactorTable& alphas)
+void scaleBatchOnGpu(const Stream& stream, const ViewBatch& batch, const FactorTable& alphas)
 {
     (batch.count <= c_fewArrays ? launchTables<c_fewArrays>
                                 : launchTables<c_manyArrays>)(stream, batch, alphas);

@@ -1,8 +1,8 @@
-#include "gromacs/linearalgebra/arithmetic.h"
+#include "gromacs/gpu_utils/cuda/gpu_call.h"
+#include "gromacs/gpu_utils/cuda/walk_loops.h"
 #include "gromacs/linearalgebra/cuda/staged_factors.h"
-#include "gromacs/linearalgebra/updates.h"
-#include "gromacs/reduction/cuda/gpu_call.h"
-#include "gromacs/reduction/cuda/walk_loops.h"
+#include "gromacs/linearalgebra/detail/scalar_formulas.h"
+#include "gromacs/linearalgebra/detail/updates.h"
 
 namespace gmx::prim::detail
 {
@@ -23,21 +23,21 @@ struct Item
 
 MDPRIM_INLINE Index groupOf(const GroupedItems& items, Index item)
 {
-    if (items.groups.data == nullptr)
+    if (items.groups == nullptr)
     {
         return 0;
     }
-    const Index offset = items.groups.layout.offset(item);
-    return withIndexType(items.groups.type, [&](auto index)
-                         { return groupAt<decltype(index)>(items.groups.data, offset); });
+    const Index offset = items.groupLayout.offset(item);
+    return visitType<IntegerTypes>(items.groupType, [&](auto index)
+                                   { return groupAt<decltype(index)>(items.groups, offset); });
 }
 
-//! Returns whether \p group is scaled, and raises \p fault if it should be but has no factor.
-__device__ __forceinline__ bool hasFactor(const FactorTable& alphas, Index group, unsigned* fault)
+//! Returns whether \p group is scaled, and raises a fault if it should be but has no factor.
+__device__ __forceinline__ bool hasFactor(const FactorTable& alphas, Index group, Faults* faults)
 {
     if (group >= alphas.rows)
     {
-        *fault = 1;
+        faults->raise(Fault::GroupIndex);
     }
     return group >= 0 && group < alphas.rows;
 }
@@ -49,7 +49,7 @@ __device__ __forceinline__ bool hasFactor(const FactorTable& alphas, Index group
 template<typename Real>
 __global__ void __launch_bounds__(c_blockThreads)
         scaleVectorsKernel(const __grid_constant__ GroupedItems items,
-                           const __grid_constant__ FactorTable alphas, unsigned* fault)
+                           const __grid_constant__ FactorTable alphas, Faults* faults)
 {
     constexpr int c_items = c_itemsPerThread<Real>;
     const int lane = static_cast<int>(threadIdx.x % c_warpLanes);
@@ -73,7 +73,7 @@ __global__ void __launch_bounds__(c_blockThreads)
 #pragma unroll
     for (int i = 0; i < c_items; ++i)
     {
-        const bool isScaled = hasFactor(alphas, groups[i], fault);
+        const bool isScaled = hasFactor(alphas, groups[i], faults);
         const unsigned areScaled = __ballot_sync(c_allLanes, isScaled);
         const auto factorOf = [&](int column)
         { return isScaled ? coefficientAt<Real>(alphas, groups[i], column).real : 0; };
@@ -91,7 +91,8 @@ __global__ void __launch_bounds__(c_blockThreads)
             const Real factor = place % 3 == 0 ? all[0] : (place % 3 == 1 ? all[1] : all[2]);
             if ((areScaled >> owner & 1U) != 0)
             {
-                x[(3 * i + line) * 32] = factor * values[3 * i + line];
+                x[(3 * i + line) * 32] =
+                        ScalarFormulas<Real>::times({ factor, 0, false }, values[3 * i + line]);
             }
         }
     }
@@ -102,7 +103,7 @@ template<typename Number>
 __global__ void __launch_bounds__(c_blockThreads, sizeof(Number) <= sizeof(double) ? 6 : 4)
         scaleItemsKernel(const __grid_constant__ GroupedItems items,
                          const __grid_constant__ FactorTable alphas, Index firstComponent,
-                         unsigned* fault)
+                         Faults* faults)
 {
     const Index first = firstComponent + blockIdx.y * c_componentsAtOnce;
     const int count =
@@ -128,7 +129,7 @@ __global__ void __launch_bounds__(c_blockThreads, sizeof(Number) <= sizeof(doubl
     };
     const auto store = [&](const Item<Number>& item, Offsets at)
     {
-        if (hasFactor(alphas, item.group, fault))
+        if (hasFactor(alphas, item.group, faults))
         {
             Coefficient<RealPart<Number>> alpha = {};
 #pragma unroll
@@ -140,7 +141,7 @@ __global__ void __launch_bounds__(c_blockThreads, sizeof(Number) <= sizeof(doubl
                     {
                         alpha = coefficientAt<RealPart<Number>>(alphas, item.group, first + c);
                     }
-                    x[at.x + c * stride] = alpha.times(item.components[c]);
+                    x[at.x + c * stride] = ScalarFormulas<Number>::times(alpha, item.components[c]);
                 }
             }
         }
@@ -153,18 +154,18 @@ __global__ void __launch_bounds__(c_blockThreads, sizeof(Number) <= sizeof(doubl
 
 template<typename Number>
 void launchItems(const GpuCall& call, const GroupedItems& items, const FactorTable& alphas,
-                 unsigned* fault)
+                 Faults* faults)
 {
     const Index stretches =
             (items.layout.extent(0) - 1) / (c_blockThreads * c_itemsPerThread<Number>)+1;
-    if constexpr (!c_hasParts<Number>)
+    if constexpr (!c_isComplexPair<Number>)
     {
         const Layout& layout = items.layout;
         if (layout.extent(1) == 3 && layout.stride(0) == 3 && layout.stride(1) == 1
             && layout.packWidth() == 1)
         {
             call.launch(scaleVectorsKernel<Number>, static_cast<unsigned>(stretches), items, alphas,
-                        fault);
+                        faults);
             return;
         }
     }
@@ -175,7 +176,7 @@ void launchItems(const GpuCall& call, const GroupedItems& items, const FactorTab
                                     (items.layout.extent(1) - first - 1) / c_componentsAtOnce + 1);
         call.launch(scaleItemsKernel<Number>,
                     dim3(static_cast<unsigned>(stretches), static_cast<unsigned>(rows)), items,
-                    alphas, first, fault);
+                    alphas, first, faults);
     }
 }
 
@@ -185,10 +186,9 @@ void scaleItemsOnGpu(const Stream& stream, const GroupedItems& items, const Fact
 {
     const StagedFactors staged(stream, alphas);
     const GpuCall call(stream);
-    unsigned* const fault =
-            items.groups.data != nullptr ? GpuStream::of(stream).indexFaultFlag() : nullptr;
-    withNumberType(items.type, [&](auto number)
-                   { launchItems<decltype(number)>(call, items, staged.table(), fault); });
+    Faults* const faults = items.groups != nullptr ? call.stream().faults() : nullptr;
+    visitType<BlasTypes>(items.type, [&](auto number)
+                         { launchItems<decltype(number)>(call, items, staged.table(), faults); });
 }
 
 } // namespace gmx::prim::detail

@@ -11,9 +11,10 @@
 #include <cstdint>
 #include <optional>
 
-#include "gromacs/linearalgebra/plan.h"
-#include "gromacs/reduction/cuda/gpu_call.h"
-#include "gromacs/reduction/cuda/walk_loops.h"
+#include "gromacs/gpu_utils/cuda/gpu_call.h"
+#include "gromacs/gpu_utils/cuda/prefetch.h"
+#include "gromacs/gpu_utils/cuda/walk_loops.h"
+#include "gromacs/linearalgebra/detail/plan.h"
 
 namespace gmx::prim::detail
 {
@@ -21,20 +22,14 @@ namespace gmx::prim::detail
 //! One run of each operand. Their numbers are aligned to their size.
 struct Lines
 {
-    void* starts[c_maxWalkOperands];
-    Index increments[c_maxWalkOperands];
-    Index count;
+    Line x, y;
     //! The packets, or the single numbers, that a block takes.
     Index stepsPerBlock;
 
-    MDPRIM_HOST_DEVICE bool areContiguous() const
-    {
-        return increments[0] == 1 && increments[1] == 1;
-    }
+    MDPRIM_HOST_DEVICE bool areContiguous() const { return x.increment == 1 && y.increment == 1; }
     MDPRIM_HOST_DEVICE bool areAlignedAlike() const
     {
-        return (reinterpret_cast<std::uintptr_t>(starts[0])
-                - reinterpret_cast<std::uintptr_t>(starts[1]))
+        return (reinterpret_cast<std::uintptr_t>(x.data) - reinterpret_cast<std::uintptr_t>(y.data))
                        % c_packetBytes
                == 0;
     }
@@ -42,7 +37,7 @@ struct Lines
     //! Returns the packets if the lines are contiguous, and otherwise the numbers.
     Index steps(Index numberBytes) const
     {
-        return areContiguous() ? count * numberBytes / c_packetBytes : count;
+        return areContiguous() ? x.count * numberBytes / c_packetBytes : x.count;
     }
 
     //! Returns the blocks of \p kernel that fill the GPU once, or fewer if the lines are short.
@@ -61,10 +56,10 @@ struct Lines
     }
 };
 
-inline std::optional<Lines> linesOf(const Plan& plan)
+inline std::optional<Lines> linesOf(const BlasPlan& plan)
 {
     const WalkRuns& runs = plan.walk.runs;
-    const Index bytes = bytesOf(plan.type);
+    const Index bytes = sizeOf(plan.type);
     const auto addresses = reinterpret_cast<std::uintptr_t>(plan.operands[0])
                            | reinterpret_cast<std::uintptr_t>(plan.operands[1]);
     if (plan.components != 1 || runs.count != 1 || plan.walk.box.size() > 0
@@ -72,12 +67,7 @@ inline std::optional<Lines> linesOf(const Plan& plan)
     {
         return std::nullopt;
     }
-    const auto startOf = [&](int operand)
-    { return static_cast<char*>(plan.operands[operand]) + runs.operands[operand].first * bytes; };
-    return Lines{ { startOf(0), startOf(1) },
-                  { runs.operands[0].increment, runs.operands[1].increment },
-                  runs.length,
-                  0 };
+    return Lines{ lineOf(plan, runs.run, 0), lineOf(plan, runs.run, 1), 0 };
 }
 
 //! Starts to fetch this block's stretch, so that the memory is busy while the kernel before ends.
@@ -88,11 +78,11 @@ __device__ __forceinline__ void prefetchStretch(const Lines& lines)
     if (threadIdx.x < Operands && lines.areContiguous())
     {
         const char* const start =
-                static_cast<const char*>(threadIdx.x == 0 ? lines.starts[0] : lines.starts[1]);
+                static_cast<const char*>(threadIdx.x == 0 ? lines.x.data : lines.y.data);
         const Index stretchBytes = lines.stepsPerBlock * c_packetBytes;
         const Index first = blockIdx.x * stretchBytes;
         const Index end = first + min(stretchBytes, c_bytes / Operands);
-        prefetchRange(start + first, start + min(end, lines.count * Index{ sizeof(Number) }));
+        prefetchRange(start + first, start + min(end, lines.x.count * Index{ sizeof(Number) }));
     }
 }
 
@@ -113,11 +103,11 @@ template<int Unroll, typename X, typename Y, typename Operation, typename Sums =
 __device__ __forceinline__ void walkStrided(const Lines& lines, Operation operation,
                                             Sums&& sums = {})
 {
-    const PacketAccess<1, sizeof(X), X, Y, Operation> singles = { static_cast<X*>(lines.starts[0]),
-                                                                  static_cast<Y*>(lines.starts[1]),
+    const PacketAccess<1, sizeof(X), X, Y, Operation> singles = { static_cast<X*>(lines.x.data),
+                                                                  static_cast<Y*>(lines.y.data),
                                                                   operation };
-    walkStretch<Unroll>(lines.count, lines.stepsPerBlock, { 0, 0 },
-                        { lines.increments[0], lines.increments[1] }, singles, sums);
+    walkStretch<Unroll>(lines.x.count, lines.stepsPerBlock, { 0, 0 },
+                        { lines.x.increment, lines.y.increment }, singles, sums);
 }
 
 //! Loads packets of x, and beside them numbers of a y that is aligned differently.
@@ -152,12 +142,12 @@ __device__ __forceinline__ void walkContiguous(const Lines& lines, Operation ope
                                                Sums&& sums = {})
 {
     constexpr int c_width = c_packetBytes / sizeof(X);
-    X* const x = static_cast<X*>(lines.starts[0]);
-    Y* const y = static_cast<Y*>(lines.starts[1]);
-    const Index head = min(lines.count,
+    X* const x = static_cast<X*>(lines.x.data);
+    Y* const y = static_cast<Y*>(lines.y.data);
+    const Index head = min(lines.x.count,
                            Index{ (0U - static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(x)))
                                   % c_warpBytes / unsigned{ sizeof(X) } });
-    const Index packets = static_cast<std::uint64_t>(lines.count - head) / c_width;
+    const Index packets = static_cast<std::uint64_t>(lines.x.count - head) / c_width;
     const auto walkSingles = [&](unsigned block, Index first, Index end)
     {
         const PacketAccess<1, sizeof(X), X, Y, Operation> singles = { x, y, operation };
@@ -181,7 +171,7 @@ __device__ __forceinline__ void walkContiguous(const Lines& lines, Operation ope
         walkStretch<Unroll>(packets, lines.stepsPerBlock, { head, head }, { c_width, c_width },
                             whole, sums);
     }
-    walkSingles(gridDim.x - 1, head + packets * c_width, lines.count);
+    walkSingles(gridDim.x - 1, head + packets * c_width, lines.x.count);
 }
 
 //! Reads any lines, with \p Unroll packets or twice as many numbers of each in flight.

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "gromacs/gpu_utils/cuda/gpu_stream.h"
-#include "gromacs/gpu_utils/message.h"
+#include "gromacs/gpu_utils/detail/message.h"
 #include "gromacs/gpu_utils/transfer.h"
 
 namespace gmx::prim::detail
@@ -14,7 +14,7 @@ namespace
 
 void packRows(const FactorTable& factors, char* packed)
 {
-    const Index bytes = bytesOf(factors.type);
+    const Index bytes = sizeOf(factors.type);
     for (Index row = 0; row < factors.rows; ++row)
     {
         for (Index column = 0; column < factors.columns; ++column, packed += bytes)
@@ -35,7 +35,7 @@ StagedFactors::StagedFactors(const Stream& stream, const FactorTable& factors) :
     }
     table_.rowStride = factors.columns;
     table_.columnStride = factors.columns > 1 ? 1 : 0;
-    const Index bytes = factors.rows * factors.columns * bytesOf(factors.type);
+    const Index bytes = factors.rows * factors.columns * sizeOf(factors.type);
     if (bytes <= FactorTable::c_heldBytes)
     {
         packRows(factors, table_.held);

@@ -1,9 +1,10 @@
-#include "gromacs/linearalgebra/sums.h"
+#include "gromacs/linearalgebra/detail/sums.h"
 
-#include "gromacs/linearalgebra/arithmetic.h"
+#include "gromacs/gpu_utils/cuda/staged_results.h"
 #include "gromacs/linearalgebra/cuda/lines.h"
 #include "gromacs/linearalgebra/cuda/staged_factors.h"
-#include "gromacs/reduction/cuda/exact_kernel.h"
+#include "gromacs/linearalgebra/detail/scalar_formulas.h"
+#include "gromacs/reduction/exact/cuda/exact_kernel.h"
 
 namespace gmx::prim::detail
 {
@@ -14,7 +15,7 @@ namespace
 template<typename Number, typename Use>
 __device__ __forceinline__ void forEachPart(Number x, Use use)
 {
-    if constexpr (c_hasParts<Number>)
+    if constexpr (c_isComplexPair<Number>)
     {
         use(x.real);
         use(x.imag);
@@ -25,15 +26,16 @@ __device__ __forceinline__ void forEachPart(Number x, Use use)
     }
 }
 
-//! Makes the terms of a sum of \p Kind from \p Source, which is Lines or any Plan.
-template<Sum Kind, typename Number, typename Source>
-struct Terms
+//! Makes the terms of a sum of \p Kind from \p Source, which is Lines or any BlasPlan.
+template<BlasSum Kind, typename Number, typename Source>
+struct BlasTerms
 {
     using Real = RealPart<Number>;
-    using X = std::conditional_t<Kind == Sum::ScaledSquares, Number, const Number>;
-    using Range = std::conditional_t<Kind == Sum::Magnitudes, RangeOf<Real>, ProductRangeOf<Real>>;
-    static constexpr bool c_isDot = Kind == Sum::Products;
-    static constexpr int c_quantities = c_isDot && c_hasParts<Number> ? 2 : 1;
+    using X = std::conditional_t<Kind == BlasSum::ScaledSquares, Number, const Number>;
+    using Range =
+            std::conditional_t<Kind == BlasSum::Magnitudes, RangeOf<Real>, ProductRangeOf<Real>>;
+    static constexpr bool c_isDot = Kind == BlasSum::Products;
+    static constexpr int c_quantities = c_isDot && c_isComplexPair<Number> ? 2 : 1;
 
     Source source;
     FactorTable alphas;
@@ -51,7 +53,7 @@ struct Terms
         {
             for (Index component = 0; component < source.components; ++component)
             {
-                walkElements<c_hasParts<Number> ? 2 : 4>(
+                walkElements<c_isComplexPair<Number> ? 2 : 4>(
                         source.walk, team, source.template start<X>(0, component),
                         source.template start<const Number>(1, component), adder(sums, component),
                         sums);
@@ -83,50 +85,51 @@ struct Terms
         {
             sums.addProduct(0, x, y);
         }
-        else if constexpr (Kind == Sum::Magnitudes)
+        else if constexpr (Kind == BlasSum::Magnitudes)
         {
             forEachPart(x, [&](Real part) { sums.add(0, std::abs(part)); });
         }
         else
         {
-            if constexpr (Kind == Sum::ScaledSquares)
+            if constexpr (Kind == BlasSum::ScaledSquares)
             {
-                x = alpha.times(x);
+                x = ScalarFormulas<Number>::times(alpha, x);
             }
             forEachPart(x, [&](Real part) { sums.addProduct(0, part, part); });
         }
     }
 };
 
-template<Sum Kind, typename Number>
-__device__ void prefetchTerms(const Terms<Kind, Number, Lines>& terms)
+template<BlasSum Kind, typename Number>
+__device__ void prefetchTerms(const BlasTerms<Kind, Number, Lines>& terms)
 {
-    prefetchStretch<Kind == Sum::Products ? 2 : 1, Number>(terms.source);
+    prefetchStretch<Kind == BlasSum::Products ? 2 : 1, Number>(terms.source);
 }
 
-template<Sum Kind, typename Number>
-void launchTerms(const GpuCall& call, Sum sum, const Plan& plan, const FactorTable& alphas)
+template<BlasSum Kind, typename Number>
+void launchTerms(const GpuCall& call, BlasSum sum, const BlasPlan& plan, const FactorTable& alphas,
+                 const Results& results)
 {
-    const WriteSum finish = { call.results(), sum == Sum::Norm };
-    const bool conjugates = sum == Sum::ConjugateProducts;
+    const BlasSumWriter finish = { results, sum == BlasSum::Norm };
+    const bool conjugates = sum == BlasSum::ConjugateProducts;
     // Only a dot product or a complex factor needs the parts of a complex number together.
     constexpr bool c_splitsParts =
-            c_hasParts<Number> && (Kind == Sum::Magnitudes || Kind == Sum::Squares);
+            c_isComplexPair<Number> && (Kind == BlasSum::Magnitudes || Kind == BlasSum::Squares);
     std::optional<Lines> lines = linesOf(plan);
     if (!lines || (c_splitsParts && !lines->areContiguous()))
     {
-        launchExactSums(call, Terms<Kind, Number, Plan>{ plan, alphas, conjugates }, finish,
-                        plan.walk.size() * bytesOf(plan.type) / c_packetBytes, 2);
+        launchExactSums(call, BlasTerms<Kind, Number, BlasPlan>{ plan, alphas, conjugates }, finish,
+                        plan.walk.size() * sizeOf(plan.type) / c_packetBytes, 2);
         return;
     }
     using Loaded = std::conditional_t<c_splitsParts, RealPart<Number>, Number>;
-    using Producer = Terms<Kind, Loaded, Lines>;
-    lines->count *= c_splitsParts ? 2 : 1;
-    const auto kernel = exactSumKernel<Producer, WriteSum>;
+    using Producer = BlasTerms<Kind, Loaded, Lines>;
+    lines->y.count = lines->x.count *= c_splitsParts ? 2 : 1;
+    const auto kernel = exactSumKernel<Producer, BlasSumWriter>;
     const Index wave = lines->blocksFor(call, kernel, sizeof(Loaded));
     // Many short blocks keep the memory busier where it is written too.
     constexpr Index c_leastSteps = 8 * c_blockThreads;
-    constexpr Index c_mostWaves = Kind == Sum::ScaledSquares ? 8 : 1;
+    constexpr Index c_mostWaves = Kind == BlasSum::ScaledSquares ? 8 : 1;
     const Index waves =
             std::clamp<Index>(lines->steps(sizeof(Loaded)) / (wave * c_leastSteps), 1, c_mostWaves);
     const unsigned blocks = lines->share(waves * wave, sizeof(Loaded));
@@ -135,31 +138,36 @@ void launchTerms(const GpuCall& call, Sum sum, const Plan& plan, const FactorTab
 }
 
 template<typename Number>
-void launchSum(const GpuCall& call, Sum sum, const Plan& plan, const FactorTable& alphas)
+void launchSum(const GpuCall& call, BlasSum sum, const BlasPlan& plan, const FactorTable& alphas,
+               const Results& results)
 {
     switch (sum)
     {
-        case Sum::Products:
-        case Sum::ConjugateProducts:
-            return launchTerms<Sum::Products, Number>(call, sum, plan, alphas);
-        case Sum::Magnitudes: return launchTerms<Sum::Magnitudes, Number>(call, sum, plan, alphas);
-        case Sum::Squares:
-        case Sum::Norm: return launchTerms<Sum::Squares, Number>(call, sum, plan, alphas);
-        case Sum::ScaledSquares:
-            return launchTerms<Sum::ScaledSquares, Number>(call, sum, plan, alphas);
+        case BlasSum::Products:
+        case BlasSum::ConjugateProducts:
+            return launchTerms<BlasSum::Products, Number>(call, sum, plan, alphas, results);
+        case BlasSum::Magnitudes:
+            return launchTerms<BlasSum::Magnitudes, Number>(call, sum, plan, alphas, results);
+        case BlasSum::Squares:
+        case BlasSum::Norm:
+            return launchTerms<BlasSum::Squares, Number>(call, sum, plan, alphas, results);
+        case BlasSum::ScaledSquares:
+            return launchTerms<BlasSum::ScaledSquares, Number>(call, sum, plan, alphas, results);
     }
 }
 
 } // namespace
 
-void sumOnGpu(const Stream& stream, Sum sum, const Plan& plan, const FactorTable* alpha,
+void sumOnGpu(const Stream& stream, BlasSum sum, const BlasPlan& plan, const FactorTable* alpha,
               const Results& result)
 {
-    const GpuCall call(stream, result);
+    const GpuCall call(stream);
+    const StagedResults staged(stream, result);
     const StagedFactors alphas(stream, alpha != nullptr ? *alpha : Factor(1).table());
-    withNumberType(plan.type, [&](auto number)
-                   { launchSum<decltype(number)>(call, sum, plan, alphas.table()); });
-    call.finish();
+    visitType<BlasTypes>(
+            plan.type, [&](auto number)
+            { launchSum<decltype(number)>(call, sum, plan, alphas.table(), staged.table()); });
+    staged.deliver();
 }
 
 } // namespace gmx::prim::detail

@@ -6,8 +6,8 @@
 
 #include <algorithm>
 
-#include "gromacs/linearalgebra/numbers.h"
-#include "gromacs/reduction/cuda/walk_loops.h"
+#include "gromacs/gpu_utils/cuda/walk_loops.h"
+#include "gromacs/linearalgebra/detail/numbers.h"
 
 namespace gmx::prim::detail
 {
@@ -16,11 +16,11 @@ namespace gmx::prim::detail
 constexpr int c_packetsPerThread = 2;
 
 //! Returns the blocks for \p count numbers. Many short blocks keep the memory busier than few long.
-inline unsigned blocksToUpdate(Index count, NumberType type)
+inline unsigned blocksToUpdate(Index count, ScalarType type)
 {
     constexpr Index c_blockBytes = Index{ c_blockThreads } * c_packetsPerThread * c_packetBytes;
     return static_cast<unsigned>(
-            std::min<Index>((count * bytesOf(type) - 1) / c_blockBytes + 1, 1 << 20));
+            std::min<Index>((count * sizeOf(type) - 1) / c_blockBytes + 1, 1 << 20));
 }
 
 } // namespace gmx::prim::detail

@@ -1,10 +1,10 @@
-#include "gromacs/linearalgebra/updates.h"
+#include "gromacs/linearalgebra/detail/updates.h"
 
-#include "gromacs/linearalgebra/arithmetic.h"
+#include "gromacs/gpu_utils/cuda/gpu_call.h"
 #include "gromacs/linearalgebra/cuda/lines.h"
 #include "gromacs/linearalgebra/cuda/staged_factors.h"
 #include "gromacs/linearalgebra/cuda/update_grid.h"
-#include "gromacs/reduction/cuda/gpu_call.h"
+#include "gromacs/linearalgebra/detail/scalar_formulas.h"
 
 namespace gmx::prim::detail
 {
@@ -18,7 +18,7 @@ template<Update Kind, typename Number>
 struct Updater
 {
     using Real = RealPart<Number>;
-    using X = std::conditional_t<Kind == Update::Swap, Number, const Number>;
+    using X = std::conditional_t<traitsOf(Kind).writesX, Number, const Number>;
 
     Coefficient<Real> alpha, beta;
 
@@ -27,21 +27,12 @@ struct Updater
         beta(coefficientAt<Real>(betas, 0, component))
     {}
 
-    __device__ __forceinline__ void operator()(Number& y, [[maybe_unused]] X& x,
-                                               Index /*offset*/) const
+    __device__ __forceinline__ void operator()(Number& y, X& x, Index /*offset*/) const
     {
-        if constexpr (Kind == Update::Scale)
+        const Number old = y;
+        y = ScalarFormulas<Number>::template newY<Kind>(alpha, x, beta, old);
+        if constexpr (traitsOf(Kind).writesX)
         {
-            y = beta.times(y);
-        }
-        else if constexpr (Kind == Update::Combine)
-        {
-            y = alpha.timesPlus(x, beta.times(y));
-        }
-        else
-        {
-            const Number old = y;
-            y = x;
             x = old;
         }
     }
@@ -49,7 +40,7 @@ struct Updater
 
 template<Update Kind, typename Number>
 __global__ void __launch_bounds__(c_blockThreads, 4)
-        updatePlanKernel(const __grid_constant__ Plan plan,
+        updatePlanKernel(const __grid_constant__ BlasPlan plan,
                          const __grid_constant__ FactorTable alphas,
                          const __grid_constant__ FactorTable betas)
 {
@@ -57,8 +48,8 @@ __global__ void __launch_bounds__(c_blockThreads, 4)
     awaitEarlierWork();
     for (Index component = 0; component < plan.components; ++component)
     {
-        walkElements<Kind == Update::Scale || sizeof(Number) == sizeof(float) ? c_packetsPerThread
-                                                                              : 1>(
+        walkElements<!traitsOf(Kind).readsX || sizeof(Number) == sizeof(float) ? c_packetsPerThread
+                                                                               : 1>(
                 plan.walk, gridTeam(), plan.start<Number>(0, component),
                 plan.start<typename Operation::X>(1, component),
                 Operation(alphas, betas, component));
@@ -75,8 +66,8 @@ __global__ void __launch_bounds__(c_blockThreads)
     const Operation operation(alphas, betas, 0);
     if constexpr (InPackets)
     {
-        walkContiguous<c_packetsPerThread, Kind == Update::Combine, Number, typename Operation::X>(
-                lines, operation);
+        walkContiguous<c_packetsPerThread, traitsOf(Kind).readsX && !traitsOf(Kind).writesX, Number,
+                       typename Operation::X>(lines, operation);
     }
     else
     {
@@ -85,7 +76,7 @@ __global__ void __launch_bounds__(c_blockThreads)
 }
 
 template<Update Kind, typename Number>
-void launchUpdate(const GpuCall& call, const Plan& plan, const FactorTable& alphas,
+void launchUpdate(const GpuCall& call, const BlasPlan& plan, const FactorTable& alphas,
                   const FactorTable& betas)
 {
     std::optional<Lines> lines = linesOf(plan);
@@ -96,9 +87,9 @@ void launchUpdate(const GpuCall& call, const Plan& plan, const FactorTable& alph
         return;
     }
     const bool inPackets =
-            lines->areContiguous() && (Kind != Update::Swap || lines->areAlignedAlike());
+            lines->areContiguous() && (!traitsOf(Kind).writesX || lines->areAlignedAlike());
     const Index steps =
-            inPackets ? lines->count * bytesOf(plan.type) / c_packetBytes : lines->count;
+            inPackets ? lines->x.count * sizeOf(plan.type) / c_packetBytes : lines->x.count;
     const Index stepsPerThread = inPackets ? c_packetsPerThread : c_singlesPerThread<Number>;
     lines->stepsPerBlock = c_blockThreads * stepsPerThread * (steps / (Index{ 1 } << 38) + 1);
     call.launch(inPackets ? updateLinesKernel<Kind, Number, true>
@@ -108,35 +99,34 @@ void launchUpdate(const GpuCall& call, const Plan& plan, const FactorTable& alph
 
 } // namespace
 
-void updateOnGpu(const Stream& stream, Update update, const Plan& plan, const FactorTable& alpha,
-                 const FactorTable& beta)
+void updateOnGpu(const Stream& stream, Update kind, const BlasPlan& plan, const FactorTable* alpha,
+                 const FactorTable* beta)
 {
     const WalkRuns& runs = plan.walk.runs;
-    const WalkRuns::Operand& y = runs.operands[0];
-    if (update == Update::Scale && plan.components > 1 && runs.count == 1 && plan.components <= 4
-        && y.increment != 1 && plan.walk.box.size() == 0)
+    if (kind == Update::Scale && plan.components > 1 && runs.count == 1 && plan.components <= 4
+        && runs.run.increment[0] != 1 && plan.walk.box.size() == 0)
     {
         // Components that are interleaved are best moved together.
-        const Layout layout = Layout::strided({ runs.length, plan.components },
-                                              { y.increment, plan.componentStrides[0] });
-        scaleItemsOnGpu(stream,
-                        { static_cast<char*>(plan.operands[0]) + y.first * bytesOf(plan.type),
-                          layout, plan.type, Operand() },
-                        beta);
+        const Layout layout = Layout::strided({ runs.run.length, plan.components },
+                                              { runs.run.increment[0], plan.componentStrides[0] });
+        scaleItemsOnGpu(
+                stream,
+                { static_cast<char*>(plan.operands[0]) + runs.run.first[0] * sizeOf(plan.type),
+                  layout, plan.type },
+                *beta);
         return;
     }
-    const StagedFactors betas(stream, beta);
-    const StagedFactors alphas(stream, update == Update::Combine ? alpha : Factor(1).table());
-    const auto launch = withNumberType(plan.type,
-                                       [&](auto number)
-                                       {
-                                           using Number = decltype(number);
-                                           return update == Update::Scale
-                                                          ? launchUpdate<Update::Scale, Number>
-                                                  : update == Update::Combine
-                                                          ? launchUpdate<Update::Combine, Number>
-                                                          : launchUpdate<Update::Swap, Number>;
-                                       });
+    const Factor unused = 1;
+    const StagedFactors betas(stream, beta != nullptr ? *beta : unused.table());
+    const StagedFactors alphas(stream, alpha != nullptr ? *alpha : unused.table());
+    const auto launch = visitUpdate(
+            kind,
+            [&](auto tag)
+            {
+                return visitType<BlasTypes>(
+                        plan.type, [](auto number)
+                        { return &launchUpdate<decltype(tag)::value, decltype(number)>; });
+            });
     launch(GpuCall(stream), plan, alphas.table(), betas.table());
 }
 

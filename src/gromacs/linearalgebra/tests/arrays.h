@@ -11,9 +11,9 @@
 #include <vector>
 
 #include "gromacs/linearalgebra/blas1.h"
-#include "gromacs/reduction/tests/layouts.h"
 #include "gromacs/reduction/tests/oracle.h"
 #include "testutils/device_test.h"
+#include "testutils/layouts.h"
 
 namespace gmx::prim::test
 {

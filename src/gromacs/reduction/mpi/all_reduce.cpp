@@ -3,10 +3,10 @@
 #include <numeric>
 #include <vector>
 
+#include "gromacs/gpu_utils/arrays/checks.h"
 #include "gromacs/gpu_utils/cpu/float_mode.h"
-#include "gromacs/gpu_utils/stream_backend.h"
-#include "gromacs/gpu_utils/trace_range.h"
-#include "gromacs/reduction/leading_words.h"
+#include "gromacs/gpu_utils/detail/trace_range.h"
+#include "gromacs/reduction/exact/leading_words.h"
 #include "gromacs/reduction/mpi.h"
 #include "gromacs/reduction/mpi/status.h"
 
@@ -17,16 +17,22 @@ namespace detail
 namespace
 {
 
-using Form = RankSums::Form;
+template<typename Number>
+using RealIn =
+        std::conditional_t<TypeList<float, DoubleSingle, ExactWords<float>>::c_has<Plain<Number>>,
+                           float, double>;
 
-//! Reads and writes the numbers of a RankSums as exact sums.
-class Parts
+//! Reads and writes the numbers of an array as exact sums.
+class SummedNumbers
 {
 public:
-    explicit Parts(const RankSums& sums) : sums_(sums)
+    explicit SummedNumbers(const AnyArray& sums) :
+        sums_(sums),
+        wordCount_(visitType<RankSummedTypes>(sums.type, [](const auto& type)
+                                              { return RangeOf<RealIn<decltype(type)>>::c_words; }))
     {
         requireDevice("the values of allReduce",
-                      sums.layout.size() > 0 ? sums.device : Device::cpu(), Device::cpu());
+                      sums.layout->size() > 0 ? sums.device : Device::cpu(), Device::cpu());
         if (count() > INT_MAX / wordCount())
         {
             fail<std::length_error>("one allReduce takes at most ", INT_MAX / wordCount(),
@@ -34,27 +40,25 @@ public:
         }
     }
 
-    Index count() const { return sums_.layout.size() * sums_.partsPerElement; }
-    int wordCount() const
-    {
-        return sums_.isFloat ? RangeOf<float>::c_words : RangeOf<double>::c_words;
-    }
+    Index count() const { return sums_.layout->size() * sums_.scalarsPerElement(); }
+    int wordCount() const { return wordCount_; }
 
     //! Calls `use(sum)` for each in turn.
     template<typename Use>
     void read(const Use& use) const
     {
-        forEachPart(
-                [&](char* part)
+        forEachNumber(
+                [&](auto& number, SumRef sum)
                 {
-                    LongSum<RangeOf<double>> own;
-                    const SumRef sum = sumFor(part, own.words);
-                    const int terms =
-                            sums_.form == Form::Exact ? 0 : (sums_.form == Form::Plain ? 1 : 2);
-                    for (int i = 0; i < terms; ++i)
+                    using Number = Plain<decltype(number)>;
+                    if constexpr (std::is_floating_point_v<Number>)
                     {
-                        sum.add(sums_.isFloat ? termOf(reinterpret_cast<float*>(part)[i])
-                                              : termOf(reinterpret_cast<double*>(part)[i]));
+                        sum.add(termOf(number));
+                    }
+                    else if constexpr (c_isDoubleWord<Number>)
+                    {
+                        sum.add(termOf(number.high()));
+                        sum.add(termOf(number.low()));
                     }
                     sum.relieve();
                     use(sum);
@@ -66,78 +70,77 @@ public:
     void write(const Fill& fill) const
     {
         const DefaultFloatMode mode;
-        forEachPart(
-                [&](char* part)
+        forEachNumber(
+                [&](auto& number, SumRef sum)
                 {
-                    LongSum<RangeOf<double>> own;
-                    const SumRef sum = sumFor(part, own.words);
+                    using Number = Plain<decltype(number)>;
                     fill(sum);
-                    sums_.isFloat ? round<float>(sum, part) : round<double>(sum, part);
+                    if constexpr (std::is_floating_point_v<Number>)
+                    {
+                        number = sum.total().rounded<Number>();
+                    }
+                    else if constexpr (c_isDoubleWord<Number>)
+                    {
+                        number = takeLeadingWords<typename Number::Word>(sum);
+                    }
                 });
     }
 
 private:
+    //! Calls `visit(number, sum)`, with the number itself if it is an exact sum, and otherwise a
+    //! zero.
     template<typename Visit>
-    void forEachPart(const Visit& visit) const
+    void forEachNumber(const Visit& visit) const
     {
-        const Layout& layout = sums_.layout;
-        const int partBytes = sums_.elementBytes / sums_.partsPerElement;
-        for (Index i = 0; i < layout.extent(0); ++i)
+        const auto visitAll = [&](const auto& type)
         {
-            for (Index j = 0; j < layout.extent(1); ++j)
+            using Number = Plain<decltype(type)>;
+            using Sum = ExactWords<RealIn<decltype(type)>>;
+            const Layout& layout = *sums_.layout;
+            const int perElement = sums_.scalarsPerElement();
+            for (Index i = 0; i < layout.extent(0); ++i)
             {
-                for (Index k = 0; k < layout.extent(2); ++k)
+                for (Index j = 0; j < layout.extent(1); ++j)
                 {
-                    for (int part = 0; part < sums_.partsPerElement; ++part)
+                    for (Index k = 0; k < layout.extent(2); ++k)
                     {
-                        visit(sums_.data + layout.offset(i, j, k) * sums_.elementBytes
-                              + part * partBytes);
+                        Number* const element = static_cast<Number*>(sums_.data)
+                                                + layout.offset(i, j, k) * perElement;
+                        for (Number* number = element; number != element + perElement; ++number)
+                        {
+                            if constexpr (std::is_same_v<Number, Sum>)
+                            {
+                                visit(*number, number->ref());
+                            }
+                            else
+                            {
+                                Sum zero = {};
+                                visit(*number, zero.ref());
+                            }
+                        }
                     }
                 }
             }
-        }
+        };
+        visitType<RankSummedTypes>(sums_.type, visitAll);
     }
 
-    //! Returns \p part if it is an exact sum, and otherwise \p own, set to zero.
-    SumRef sumFor(char* part, std::int64_t* own) const
-    {
-        if (sums_.form != Form::Exact)
-        {
-            std::fill_n(own, wordCount(), 0);
-        }
-        return { sums_.form == Form::Exact ? reinterpret_cast<std::int64_t*>(part) : own,
-                 wordCount(),
-                 sums_.isFloat ? c_lowestExponentOf<float> : c_lowestExponentOf<double> };
-    }
-
-    template<typename Scalar>
-    void round(SumRef sum, char* part) const
-    {
-        if (sums_.form == Form::Plain)
-        {
-            *reinterpret_cast<Scalar*>(part) = sum.total().rounded<Scalar>();
-        }
-        else if (sums_.form == Form::DoubleWord)
-        {
-            *reinterpret_cast<DoubleWord<Scalar>*>(part) = takeLeadingWords<Scalar>(sum);
-        }
-    }
-
-    RankSums sums_;
+    KeptArray sums_;
+    int wordCount_;
 };
 
-std::vector<std::int64_t> packWhole(const Parts& parts)
+std::vector<std::int64_t> packWhole(const SummedNumbers& numbers)
 {
     std::vector<std::int64_t> words;
-    words.reserve(static_cast<std::size_t>(parts.count() * parts.wordCount()));
-    parts.read([&](SumRef sum)
-               { words.insert(words.end(), sum.words, sum.words + sum.wordCount); });
+    words.reserve(static_cast<std::size_t>(numbers.count() * numbers.wordCount()));
+    numbers.read([&](SumRef sum)
+                 { words.insert(words.end(), sum.words, sum.words + sum.wordCount); });
     return words;
 }
 
-void unpackWhole(const Parts& parts, const std::int64_t* words)
+void unpackWhole(const SummedNumbers& numbers, const std::int64_t* words)
 {
-    parts.write(
+    numbers.write(
             [&](SumRef sum)
             {
                 std::copy_n(words, sum.wordCount, sum.words);
@@ -149,11 +152,11 @@ void unpackWhole(const Parts& parts, const std::int64_t* words)
 /*! \brief Sends only the digits from 2^-178 to 2^78, where nearly all sums lie, or for float from
  * its least to 2^107. Returns false on every rank, with nothing changed, if one had any other.
  */
-bool reduceUsualDigits(MPI_Comm communicator, const Parts& parts)
+bool reduceUsualDigits(MPI_Comm communicator, const SummedNumbers& numbers)
 {
     constexpr int c_digits = 8;
-    const int first = c_firstDigitWord + (parts.wordCount() == RangeOf<float>::c_words ? 0 : 28);
-    const int length = static_cast<int>(parts.count()) * c_digits + 1;
+    const int first = c_firstDigitWord + (numbers.wordCount() == RangeOf<float>::c_words ? 0 : 28);
+    const int length = static_cast<int>(numbers.count()) * c_digits + 1;
     constexpr int c_stackWords = 1024;
     std::int64_t onStack[c_stackWords];
     std::vector<std::int64_t> onHeap(
@@ -163,7 +166,7 @@ bool reduceUsualDigits(MPI_Comm communicator, const Parts& parts)
 
     std::int64_t* next = sent;
     std::int64_t others = 0;
-    parts.read(
+    numbers.read(
             [&](SumRef sum)
             {
                 next = std::copy_n(sum.words + first, c_digits, next);
@@ -179,7 +182,7 @@ bool reduceUsualDigits(MPI_Comm communicator, const Parts& parts)
         return false;
     }
     next = received;
-    parts.write(
+    numbers.write(
             [&](SumRef sum)
             {
                 std::copy_n(next, c_digits, sum.words + first);
@@ -191,17 +194,17 @@ bool reduceUsualDigits(MPI_Comm communicator, const Parts& parts)
 
 } // namespace
 
-void allReduce(MPI_Comm communicator, const RankSums& sums)
+void allReduce(MPI_Comm communicator, const AnyArray& sums)
 {
     const TraceRange range("mdprim::allReduce");
     requireCommunicator(communicator);
-    const Parts parts(sums);
-    if (!reduceUsualDigits(communicator, parts))
+    const SummedNumbers numbers(sums);
+    if (!reduceUsualDigits(communicator, numbers))
     {
-        std::vector<std::int64_t> words = packWhole(parts);
+        std::vector<std::int64_t> words = packWhole(numbers);
         checkMpi(MPI_Allreduce(MPI_IN_PLACE, words.data(), static_cast<int>(words.size()),
                                MPI_INT64_T, MPI_SUM, communicator));
-        unpackWhole(parts, words.data());
+        unpackWhole(numbers, words.data());
     }
 }
 
@@ -211,8 +214,8 @@ void allReduce(MPI_Comm communicator, const RankSums& sums)
 class PendingReduction::Message
 {
 public:
-    Message(MPI_Comm communicator, const detail::RankSums& sums) :
-        parts_(sums), words_(detail::packWhole(parts_))
+    Message(MPI_Comm communicator, const detail::AnyArray& sums) :
+        numbers_(sums), words_(detail::packWhole(numbers_))
     {
         detail::requireCommunicator(communicator);
         detail::checkMpi(MPI_Iallreduce(MPI_IN_PLACE, words_.data(),
@@ -245,18 +248,18 @@ public:
                                  : MPI_Test(&request_, &hasCome, MPI_STATUS_IGNORE);
         if (status == MPI_SUCCESS && hasCome != 0)
         {
-            detail::unpackWhole(parts_, words_.data());
+            detail::unpackWhole(numbers_, words_.data());
         }
         return status;
     }
 
 private:
-    detail::Parts parts_;
+    detail::SummedNumbers numbers_;
     std::vector<std::int64_t> words_;
     MPI_Request request_ = MPI_REQUEST_NULL;
 };
 
-PendingReduction::PendingReduction(MPI_Comm communicator, const detail::RankSums& sums) :
+PendingReduction::PendingReduction(MPI_Comm communicator, const detail::AnyArray& sums) :
     message_(std::make_unique<Message>(communicator, sums))
 {}
 

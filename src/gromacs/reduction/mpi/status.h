@@ -6,7 +6,7 @@
 
 #include <mpi.h>
 
-#include "gromacs/gpu_utils/message.h"
+#include "gromacs/gpu_utils/detail/message.h"
 
 namespace gmx::prim::detail
 {

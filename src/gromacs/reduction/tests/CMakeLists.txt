@@ -4,7 +4,7 @@ target_link_libraries(mdprim_sum_oracle PRIVATE mdprim::math ${MDPRIM_MPFR_LIBRA
 
 mdprim_add_test(reduction
     SOURCES exact_sum.cpp sum.cpp
-    KERNEL_SOURCES kernel_sums.cpp reduce.cpp scatter_sum.cpp walk.cpp
+    KERNEL_SOURCES integer_sum.cpp kernel_sums.cpp reduce.cpp scatter_sum.cpp
     LIBRARIES mdprim::reduction mdprim_sum_oracle OpenMP::OpenMP_CXX hwy::hwy)
 if(MDPRIM_CUDA)
     set_property(SOURCE kernel_sums.cpp PROPERTY COMPILE_OPTIONS --use_fast_math -Xcompiler=-ffast-math)

@@ -10,9 +10,9 @@
 #include <omp.h>
 
 #include "gromacs/math/vec3.h"
-#include "gromacs/reduction/tests/layouts.h"
 #include "gromacs/reduction/tests/oracle.h"
 #include "testutils/device_test.h"
+#include "testutils/layouts.h"
 
 #ifdef __SSE2__
 #    include <xmmintrin.h>

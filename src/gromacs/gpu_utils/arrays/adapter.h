@@ -1,0 +1,72 @@
+/*! \internal \file
+ * \brief Lets whatever takes a View take a DeviceArray or a host container too.
+ *
+ * \ingroup module_gpu_utils
+ */
+#ifndef MDPRIM_GPU_UTILS_ARRAYS_ADAPTER_H
+#define MDPRIM_GPU_UTILS_ARRAYS_ADAPTER_H
+
+#include <type_traits>
+#include <utility>
+
+#include "gromacs/gpu_utils/view.h"
+
+namespace gmx::prim::detail
+{
+
+template<typename T>
+inline constexpr bool c_isView = false;
+template<typename T>
+inline constexpr bool c_isView<View<T>> = true;
+
+//! Whether viewOf() takes an \p X, which it does not if that is a temporary owner.
+template<typename X, typename = void>
+inline constexpr bool c_isArray = false;
+template<typename X>
+inline constexpr bool c_isArray<X, std::void_t<decltype(viewOf(std::declval<X>()))>> = true;
+
+template<typename X, bool IsArray = c_isArray<X&>>
+struct ElementFinder
+{
+    using Type = std::remove_pointer_t<decltype(viewOf(std::declval<X&>()).data())>;
+};
+//! Any type lets the compilation reach the message of asView().
+template<typename X>
+struct ElementFinder<X, false>
+{
+    using Type = float;
+};
+
+//! The element of an argument, const if it cannot be written.
+template<typename X>
+using ElementOf = typename ElementFinder<X>::Type;
+
+/*! \brief Returns an argument as a view, which is the argument itself if it is one.
+ *
+ * A call that keeps the view forwards its argument, and so refuses a temporary owner.
+ */
+template<typename X>
+decltype(auto) asView(X&& x)
+{
+    if constexpr (c_isView<Plain<X>>)
+    {
+        return static_cast<const Plain<X>&>(x);
+    }
+    else if constexpr (c_isArray<X>)
+    {
+        return viewOf(std::forward<X>(x));
+    }
+    else
+    {
+        static_assert(c_isArray<X&>, "Expected a View, a DeviceArray or a host container; for a "
+                                     "pointer, pass viewOf(pointer, count)");
+        static_assert(
+                !c_isArray<X&>,
+                "This call keeps a view of its argument, so a temporary container needs a name");
+        return View<ElementOf<X>>();
+    }
+}
+
+} // namespace gmx::prim::detail
+
+#endif

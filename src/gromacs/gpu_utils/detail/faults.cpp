@@ -1,0 +1,59 @@
+#include "gromacs/gpu_utils/detail/faults.h"
+
+#include <stdexcept>
+
+#include "gromacs/gpu_utils/detail/message.h"
+#include "gromacs/gpu_utils/detail/stream_backend.h"
+
+namespace gmx::prim::detail
+{
+
+namespace
+{
+
+void throwFor(Fault fault, Index detail)
+{
+    switch (fault)
+    {
+        case Fault::GroupIndex:
+            fail<std::out_of_range>(
+                    "earlier work on this stream met an index past the end of its table, such as a "
+                    "group with no factor; that item was left as it was");
+        case Fault::ValueRange:
+            fail<std::range_error>(
+                    "a transfer met NaN, or a value outside the range of its integer or "
+                    "fixed-point destination; 0 or the nearest value in range was stored");
+        case Fault::IntegerSum:
+            fail<std::range_error>("a sum is outside the range of its integer result; the nearest "
+                                   "value in range was stored");
+        case Fault::ScatterTotal:
+            fail<std::range_error>("total ", detail,
+                                   " of a ScatterSum is too large for its resolution");
+    }
+}
+
+} // namespace
+
+std::optional<Index> Faults::take(Fault fault)
+{
+    Index* const word = words_ + static_cast<int>(fault);
+    const Index taken = __atomic_load_n(word, __ATOMIC_RELAXED) != 0
+                                ? __atomic_exchange_n(word, 0, __ATOMIC_RELAXED)
+                                : 0;
+    return taken != 0 ? std::optional(taken - 1) : std::nullopt;
+}
+
+void Faults::report()
+{
+    for (int kind = 0; kind < c_kinds; ++kind)
+    {
+        if (const auto detail = take(static_cast<Fault>(kind)))
+        {
+            throwFor(static_cast<Fault>(kind), *detail);
+        }
+    }
+}
+
+CallFaults::CallFaults(const Stream& stream) : mailbox_(stream.backend().faults()) {}
+
+} // namespace gmx::prim::detail

@@ -1,0 +1,363 @@
+#include "gromacs/gpu_utils/transfer/cpu/simd_kernels.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "gromacs/gpu_utils/transfer/plan/element_operation.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "gromacs/gpu_utils/transfer/cpu/simd_kernels.cpp"
+#include <hwy/cache_control.h>
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace gmx::prim::detail::HWY_NAMESPACE
+{
+namespace
+{
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+HWY_INLINE void streamLines(const char* lines, char* to, std::size_t bytes)
+{
+    const hn::CappedTag<std::uint8_t, c_lineBytes> tag;
+    for (std::size_t byte = 0; byte < bytes; byte += hn::Lanes(tag))
+    {
+        hn::Stream(hn::Load(tag, reinterpret_cast<const std::uint8_t*>(lines) + byte), tag,
+                   reinterpret_cast<std::uint8_t*>(to) + byte);
+    }
+}
+
+//! Converts \p count scalars from \p first into \p results, in a loop that the compiler vectorises.
+template<typename Operation>
+HWY_INLINE void convertInto(char* results, const Operation& operation, const DenseConversion& run,
+                            Index first, int count, int phase)
+{
+    using From = typename Operation::From;
+    using To = typename Operation::To;
+    static_assert(!Operation::c_mayNotFit);
+    constexpr StridedBuffer c_dense;
+    const auto* parameters =
+            static_cast<const typename Operation::Parameter*>(run.parameters) + phase;
+    const char* from = Operation::readsSource() ? run.from + first * sizeof(From) : nullptr;
+    const char* to = run.to + first * sizeof(To);
+    bool fits = true;
+#pragma omp simd
+    for (int i = 0; i < count; ++i)
+    {
+        const From value = Operation::readsSource()
+                                   ? loadScalar<From>(from + i * sizeof(From), c_dense)
+                                   : From{};
+        const To old =
+                Operation::readsDestination() ? loadScalar<To>(to + i * sizeof(To), c_dense) : To{};
+        storeScalar(results + i * sizeof(To), c_dense, operation(value, old, parameters[i], &fits));
+    }
+}
+
+template<typename Operation>
+void convertRun(const CopyTask& task, const DenseConversion& original)
+{
+    constexpr Index c_fromBytes = sizeof(typename Operation::From);
+    constexpr Index c_toBytes = sizeof(typename Operation::To);
+    constexpr int c_block = scalarsPerBlock(c_toBytes);
+    // From here on it pays to start the blocks on cache lines.
+    constexpr Index c_longRun = 1024;
+    const DenseConversion run = original;
+    const Operation operation(task);
+
+    const Index toLine = -reinterpret_cast<std::intptr_t>(run.to) & (c_lineBytes - 1);
+    const bool streams = !Operation::readsDestination() && run.cacheUse.stores == Stores::Streaming
+                         && toLine % c_toBytes == 0;
+    const auto orderFor = [&](Index scalarBytes)
+    { return run.cacheUse.prefetches ? prefetchFor(run.count * scalarBytes) : Prefetch::None; };
+    const Prefetch fromOrder = orderFor(c_fromBytes);
+    const Prefetch toOrder = orderFor(c_toBytes);
+    const bool aligns = streams || run.count >= c_longRun;
+    Index done = aligns ? std::min(run.count, toLine / c_toBytes) : 0;
+    convertInto(run.to, operation, run, 0, static_cast<int>(done), run.phase);
+
+    int phase = run.period > 1 ? (run.phase + static_cast<int>(done)) % run.period : 0;
+    const int phaseStep = run.period > 1 ? c_block % run.period : 0;
+    for (; done + c_block <= run.count; done += c_block)
+    {
+        char* const to = run.to + done * c_toBytes;
+        if (Operation::readsSource())
+        {
+            prefetchAfter(fromOrder, run.from + done * c_fromBytes, c_block * c_fromBytes);
+        }
+        if (!Operation::readsDestination() && streams)
+        {
+            alignas(c_lineBytes) char lines[c_block * c_toBytes];
+            convertInto(lines, operation, run, done, c_block, phase);
+            streamLines(lines, to, sizeof(lines));
+        }
+        else
+        {
+            prefetchAfter(toOrder, to, c_block * c_toBytes);
+            convertInto(to, operation, run, done, c_block, phase);
+        }
+        phase += phase + phaseStep < run.period ? phaseStep : phaseStep - run.period;
+    }
+    convertInto(run.to + done * c_toBytes, operation, run, done, static_cast<int>(run.count - done),
+                phase);
+}
+
+template<typename Word>
+HWY_INLINE Word* laneOf(const Planes& planes, Index lane, Index item)
+{
+    return reinterpret_cast<Word*>(planes.data + lane * planes.pitch) + item;
+}
+
+//! Splits rows of 2 to 4 words into as many planes, and returns how many it has done.
+template<typename Word, int Width>
+Index deinterleave(const char* rows, const Planes planes)
+{
+    const hn::ScalableTag<Word> tag;
+    const auto step = static_cast<Index>(hn::Lanes(tag));
+    // The padding of the last row may not exist.
+    const Index items = planes.lanes == Width ? planes.items : planes.items - 1;
+    Index item = 0;
+    for (; item + step <= items; item += step)
+    {
+        const Word* from = reinterpret_cast<const Word*>(rows) + item * Width;
+        prefetchAfter(Prefetch::Linear, from, step * Width * sizeof(Word));
+        auto x = hn::Zero(tag);
+        auto y = x;
+        auto z = x;
+        auto w = x;
+        if constexpr (Width == 2)
+        {
+            hn::LoadInterleaved2(tag, from, x, y);
+        }
+        else if constexpr (Width == 3)
+        {
+            hn::LoadInterleaved3(tag, from, x, y, z);
+        }
+        else
+        {
+            hn::LoadInterleaved4(tag, from, x, y, z, w);
+        }
+        hn::StoreU(x, tag, laneOf<Word>(planes, 0, item));
+        if (planes.lanes > 1)
+        {
+            hn::StoreU(y, tag, laneOf<Word>(planes, 1, item));
+        }
+        if (Width > 2 && planes.lanes > 2)
+        {
+            hn::StoreU(z, tag, laneOf<Word>(planes, 2, item));
+        }
+        if (Width > 3 && planes.lanes > 3)
+        {
+            hn::StoreU(w, tag, laneOf<Word>(planes, 3, item));
+        }
+    }
+    return item;
+}
+
+//! Copies the words that the vector loops leave, from row \p first on.
+template<typename Word>
+HWY_INLINE void splitWords(const char* rows, Index rowBytes, const Planes planes, Index first)
+{
+    for (Index lane = 0; lane < planes.lanes; ++lane)
+    {
+        for (Index item = first; item < planes.items; ++item)
+        {
+            std::memcpy(laneOf<Word>(planes, lane, item),
+                        rows + item * rowBytes + lane * sizeof(Word), sizeof(Word));
+        }
+    }
+}
+
+/*! \brief Transposes wide rows in squares of 16 bytes a side, and returns how many it has done.
+ *
+ * Wider vectors are slower, because they wait for more rows at a time.
+ */
+template<typename Word>
+Index transpose([[maybe_unused]] const char* rows, [[maybe_unused]] Index rowBytes,
+                [[maybe_unused]] const Planes planes)
+{
+    Index item = 0;
+#if HWY_TARGET != HWY_SCALAR
+    constexpr Index c_side = 16 / sizeof(Word);
+    const hn::Full128<Word> tag;
+    for (; planes.lanes >= c_side && item + c_side <= planes.items; item += c_side)
+    {
+        const char* const first = rows + item * rowBytes;
+        for (Index row = 0; row < c_side; ++row)
+        {
+            // The next tile goes on along these rows, too many for the hardware to follow.
+            const char* const next = first + row * rowBytes + planes.lanes * sizeof(Word);
+            __builtin_prefetch(next + c_lineBytes - 1, 0, 2);
+            __builtin_prefetch(next + 2 * c_lineBytes - 1, 0, 2);
+        }
+        // The last square overlaps the one before it.
+        for (Index end = c_side; end < planes.lanes + c_side; end += c_side)
+        {
+            const Index lane = std::min(end, planes.lanes) - c_side;
+            const Word* const from = reinterpret_cast<const Word*>(first) + lane;
+            const Index step = rowBytes / static_cast<Index>(sizeof(Word));
+            const auto r0 = hn::LoadU(tag, from);
+            const auto r1 = hn::LoadU(tag, from + step);
+            if constexpr (c_side == 2)
+            {
+                hn::StoreU(hn::InterleaveLower(tag, r0, r1), tag, laneOf<Word>(planes, lane, item));
+                hn::StoreU(hn::InterleaveUpper(tag, r0, r1), tag,
+                           laneOf<Word>(planes, lane + 1, item));
+            }
+            else
+            {
+                const auto r2 = hn::LoadU(tag, from + 2 * step);
+                const auto r3 = hn::LoadU(tag, from + 3 * step);
+                const auto low02 = hn::InterleaveLower(tag, r0, r2);
+                const auto low13 = hn::InterleaveLower(tag, r1, r3);
+                const auto high02 = hn::InterleaveUpper(tag, r0, r2);
+                const auto high13 = hn::InterleaveUpper(tag, r1, r3);
+                hn::StoreU(hn::InterleaveLower(tag, low02, low13), tag,
+                           laneOf<Word>(planes, lane, item));
+                hn::StoreU(hn::InterleaveUpper(tag, low02, low13), tag,
+                           laneOf<Word>(planes, lane + 1, item));
+                hn::StoreU(hn::InterleaveLower(tag, high02, high13), tag,
+                           laneOf<Word>(planes, lane + 2, item));
+                hn::StoreU(hn::InterleaveUpper(tag, high02, high13), tag,
+                           laneOf<Word>(planes, lane + 3, item));
+            }
+        }
+    }
+#endif
+    return item;
+}
+
+template<typename Word>
+void splitRows(const char* rows, Index rowBytes, const Planes& planes)
+{
+    const Index width =
+            rowBytes % sizeof(Word) == 0 ? rowBytes / static_cast<Index>(sizeof(Word)) : 0;
+    const Index done = width < planes.lanes ? 0
+                       : width == 2         ? deinterleave<Word, 2>(rows, planes)
+                       : width == 3         ? deinterleave<Word, 3>(rows, planes)
+                       : width == 4         ? deinterleave<Word, 4>(rows, planes)
+                                            : transpose<Word>(rows, rowBytes, planes);
+    splitWords<Word>(rows, rowBytes, planes, done);
+}
+
+template<typename Word, int Width>
+Index interleave(const Planes planes, char* rows)
+{
+    const hn::ScalableTag<Word> tag;
+    const auto step = static_cast<Index>(hn::Lanes(tag));
+    Index item = 0;
+    for (; item + step <= planes.items; item += step)
+    {
+        for (Index lane = 0; lane < Width; ++lane)
+        {
+            prefetchAfter(Prefetch::Linear, laneOf<Word>(planes, lane, item));
+        }
+        Word* const to = reinterpret_cast<Word*>(rows) + item * Width;
+        const auto x = hn::LoadU(tag, laneOf<Word>(planes, 0, item));
+        const auto y = hn::LoadU(tag, laneOf<Word>(planes, 1, item));
+        if constexpr (Width == 2)
+        {
+            hn::StoreInterleaved2(x, y, tag, to);
+        }
+        else if constexpr (Width == 3)
+        {
+            hn::StoreInterleaved3(x, y, hn::LoadU(tag, laneOf<Word>(planes, 2, item)), tag, to);
+        }
+        else
+        {
+            hn::StoreInterleaved4(x, y, hn::LoadU(tag, laneOf<Word>(planes, 2, item)),
+                                  hn::LoadU(tag, laneOf<Word>(planes, 3, item)), tag, to);
+        }
+    }
+    return item;
+}
+
+template<typename Word>
+void joinRows(const Planes& planes, char* rows)
+{
+    if (planes.lanes > 4)
+    {
+        // Planes are rows too, with the two axes exchanged.
+        const Planes exchanged = { rows, planes.lanes * static_cast<Index>(sizeof(Word)),
+                                   planes.lanes, planes.items };
+        splitRows<Word>(planes.data, planes.pitch, exchanged);
+        return;
+    }
+    const Index done = planes.lanes == 2   ? interleave<Word, 2>(planes, rows)
+                       : planes.lanes == 3 ? interleave<Word, 3>(planes, rows)
+                       : planes.lanes == 4 ? interleave<Word, 4>(planes, rows)
+                                           : 0;
+    for (Index item = done; item < planes.items; ++item)
+    {
+        for (Index lane = 0; lane < planes.lanes; ++lane)
+        {
+            std::memcpy(rows + (item * planes.lanes + lane) * sizeof(Word),
+                        laneOf<Word>(planes, lane, item), sizeof(Word));
+        }
+    }
+}
+
+struct KernelPicker
+{
+    SimdKernels* kernels;
+
+    template<typename Operation>
+    void operator()(TypeTag<Operation> /*tag*/) const
+    {
+        if constexpr (!Operation::c_mayNotFit)
+        {
+            kernels->convert = convertRun<Operation>;
+            // The words of a double-single array may be aligned to 4 bytes only.
+            if constexpr (sizeof(typename Operation::From) >= 4
+                          && !std::is_same_v<typename Operation::From, DoubleSingle>)
+            {
+                using Word = hwy::UnsignedFromSize<sizeof(typename Operation::From)>;
+                kernels->splitRows = splitRows<Word>;
+                kernels->joinRows = joinRows<Word>;
+            }
+        }
+    }
+};
+
+} // namespace
+
+SimdKernels pickKernels(int operation)
+{
+    SimdKernels kernels = {};
+    ElementOperations::visit(operation, KernelPicker{ &kernels });
+    return kernels;
+}
+
+const char* targetName()
+{
+    return hwy::TargetName(HWY_TARGET);
+}
+
+} // namespace gmx::prim::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace gmx::prim::detail
+{
+
+HWY_EXPORT(pickKernels);
+HWY_EXPORT(targetName);
+
+SimdKernels simdKernels(int operation)
+{
+    return HWY_DYNAMIC_DISPATCH(pickKernels)(operation);
+}
+
+void fenceStreamingStores()
+{
+    hwy::FlushStream();
+}
+
+const char* simdLevel()
+{
+    return HWY_DYNAMIC_DISPATCH(targetName)();
+}
+
+} // namespace gmx::prim::detail
+#endif

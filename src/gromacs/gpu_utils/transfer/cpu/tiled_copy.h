@@ -1,0 +1,22 @@
+/*! \internal \file
+ * \brief The host's fast path: tiles are put in the destination's order, then converted in runs.
+ */
+#ifndef MDPRIM_GPU_UTILS_TRANSFER_CPU_TILED_COPY_H
+#define MDPRIM_GPU_UTILS_TRANSFER_CPU_TILED_COPY_H
+
+#include "gromacs/gpu_utils/transfer/cpu/host_copy.h"
+#include "gromacs/gpu_utils/transfer/plan/copy_task.h"
+
+namespace gmx::prim::detail
+{
+
+/*! \brief Runs the start of \p task, and returns how many indices of axis 0 it has done.
+ *
+ * That is none unless the destination has contiguous runs, there is no map, and \p operation, its
+ * place in ElementOperations, has a vector loop. A partial last pack is left too.
+ */
+Index copyInTiles(const CopyTask& task, int operation, CacheUse cacheUse);
+
+} // namespace gmx::prim::detail
+
+#endif

@@ -1,0 +1,148 @@
+/*! \internal \file
+ * \brief A task: the unit into which the planner cuts a transfer, and which back ends run.
+ */
+#ifndef MDPRIM_GPU_UTILS_TRANSFER_PLAN_COPY_TASK_H
+#define MDPRIM_GPU_UTILS_TRANSFER_PLAN_COPY_TASK_H
+
+#include <array>
+#include <cstdint>
+
+#include "gromacs/gpu_utils/arrays/region.h"
+#include "gromacs/gpu_utils/layout.h"
+#include "gromacs/math/host_device.h"
+
+namespace gmx::prim::detail
+{
+
+//! The most components that can each have an origin or a fill value of their own.
+constexpr int c_valueSlots = 4;
+
+inline Index roundedUp(Index count, Index multiple)
+{
+    return (count + multiple - 1) / multiple * multiple;
+}
+
+//! An IndexMap's entries, from position `first` on.
+struct MapIndices
+{
+    const std::int32_t* onHost = nullptr;
+    const std::int32_t* onDevice = nullptr;
+    Index first = 0;
+    Index bound = 0;
+    bool isWide = false;
+    bool hasHoles = false;
+    //! Whether the entries jump about so much that the hardware cannot prefetch their items.
+    bool isScattered = false;
+
+    MDPRIM_HOST_DEVICE Index operator[](Index position) const
+    {
+#ifdef __CUDA_ARCH__
+        return isWide ? __ldg(reinterpret_cast<const Index*>(onDevice) + first + position)
+                      : __ldg(onDevice + first + position);
+#else
+        Index wide = 0;
+        return isWide ? (__builtin_memcpy(&wide, onHost + 2 * (first + position), sizeof(wide)),
+                         wide)
+                      : onHost[first + position];
+#endif
+    }
+};
+
+enum class MapRole : std::uint8_t
+{
+    None,
+    //! The map indexes the source.
+    Gather,
+    //! The map indexes the destination.
+    Scatter,
+    //! The map only says where the holes are.
+    Mask
+};
+
+//! What is computed besides the conversion.
+struct Arithmetic
+{
+    double factor = 1;
+    bool isScaled = false;
+    bool adds = false;
+
+    MDPRIM_HOST_DEVICE bool isNone() const { return !isScaled && !adds; }
+};
+
+//! Sends each scalar of a box of indices from one side to the other. Axis 0 has the packs and map.
+struct CopyTask
+{
+    Index extents[c_scalarAxes] = { 1, 1, 1, 1 };
+    StridedBuffer from;
+    StridedBuffer to;
+    MapIndices map;
+    Arithmetic arithmetic;
+    double origins[c_valueSlots] = {};
+    //! What holes get if `fillsHoles`, as the destination's bits.
+    std::uint64_t fills[c_valueSlots] = {};
+    //! What the other elements get if there is no source, as the destination's bits.
+    std::uint64_t constants[c_valueSlots] = {};
+    //! The axis that picks from those three lists, or -1 if their first entries serve all.
+    int componentAxis = -1;
+    MapRole mapRole = MapRole::None;
+    bool fillsHoles = false;
+
+    Index size() const { return extents[0] * extents[1] * extents[2] * extents[3]; }
+    Index bytesTouched() const { return size() * (sizeOf(from.type) + sizeOf(to.type)); }
+    MDPRIM_HOST_DEVICE bool isConstant() const { return from.data == nullptr; }
+    MDPRIM_HOST_DEVICE bool isMapped() const { return mapRole != MapRole::None; }
+    //! Whether axis 0 is more than a stride on each side.
+    bool hasIrregularItems() const { return isMapped() || from.isPacked() || to.isPacked(); }
+    //! Whether the bits arrive unchanged.
+    MDPRIM_HOST_DEVICE bool isCopy() const
+    {
+        return from.type == to.type && from.scale == to.scale && arithmetic.isNone();
+    }
+    //! Whether a value may not fit the destination.
+    bool isChecked() const
+    {
+        return !isCopy() && (isInteger(to.type) || to.type == ScalarType::FixedPoint);
+    }
+};
+
+//! Returns the scalars on \p side of \p task, as if it had no map.
+inline Region regionOf(const CopyTask& task, const StridedBuffer& side)
+{
+    return { { task.extents[0], task.extents[1], task.extents[2], task.extents[3] }, side };
+}
+
+//! A list of tasks that someone else owns.
+struct CopyTasks
+{
+    const CopyTask* first;
+    std::size_t count;
+
+    const CopyTask* begin() const { return first; }
+    const CopyTask* end() const { return first + count; }
+};
+
+//! Returns the part of \p task with \p count indices of \p axis from \p first.
+CopyTask sliced(CopyTask task, int axis, Index first, Index count);
+
+//! Returns the same work in as few axes, and as wide words, as it allows, with the fast axes first.
+CopyTask simplified(CopyTask task);
+
+//! How to cut a task into pieces: along which axis, and at multiples of what.
+struct Cut
+{
+    int axis;
+    Index granule;
+};
+
+//! Returns the cut into \p pieces even parts that keeps the longest runs on both sides.
+Cut cutOf(const CopyTask& task, const StridedBuffer& side, const StridedBuffer& other,
+          Index pieces);
+
+inline Cut cutOf(const CopyTask& task, const StridedBuffer& side, Index pieces)
+{
+    return cutOf(task, side, side, pieces);
+}
+
+} // namespace gmx::prim::detail
+
+#endif

@@ -1,0 +1,50 @@
+#include "gromacs/linearalgebra/detail/sums.h"
+
+#include "gromacs/gpu_utils/detail/back_end.h"
+#include "gromacs/gpu_utils/detail/trace_range.h"
+#include "gromacs/linearalgebra/detail/checks.h"
+
+namespace gmx::prim::detail
+{
+namespace
+{
+
+void sumOn(const Stream& stream, BlasSum sum, const BlasPlan& plan, const FactorTable* alpha,
+           const Results& result)
+{
+    onBackEnd<c_libraryHasCuda>(
+            stream, [&] { sumOnCpu(sum, plan, alpha, result); },
+            [&](const Stream& gpu) { sumOnGpu(gpu, sum, plan, alpha, result); });
+}
+
+} // namespace
+
+void sumNumbers(const Stream& stream, BlasSum sum, const AnyArray& x, const Results& result)
+{
+    const TraceRange range(
+            sum == BlasSum::Magnitudes
+                    ? "mdprim::asum"
+                    : (sum == BlasSum::Norm ? "mdprim::nrm2" : "mdprim::sumOfSquares"));
+    requireReadable(stream, "x", x);
+    sumOn(stream, sum, planOf(x), nullptr, result);
+}
+
+void sumNumbers(const Stream& stream, BlasSum sum, const AnyArray& x, const AnyArray& y,
+                const Results& result)
+{
+    const TraceRange range("mdprim::dot");
+    requireReadable(stream, "x", x);
+    requireReadable(stream, "y", y);
+    sumOn(stream, sum, planOf(x, y), nullptr, result);
+}
+
+void scaleAndSumSquares(const Stream& stream, const FactorTable& alpha, const AnyArray& x,
+                        const Results& result)
+{
+    const TraceRange range("mdprim::scalAndSumOfSquares");
+    requireWritable(stream, "x", x);
+    requireFactorsFor(stream, alpha, x);
+    sumOn(stream, BlasSum::ScaledSquares, planOf(x, componentsFor(alpha)), &alpha, result);
+}
+
+} // namespace gmx::prim::detail

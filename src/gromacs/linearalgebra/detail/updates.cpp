@@ -1,0 +1,100 @@
+#include "gromacs/linearalgebra/detail/updates.h"
+
+#include <algorithm>
+#include <cstdint>
+
+#include "gromacs/gpu_utils/cpu/float_mode.h"
+#include "gromacs/gpu_utils/detail/back_end.h"
+#include "gromacs/gpu_utils/detail/trace_range.h"
+#include "gromacs/linearalgebra/cpu/lines.h"
+#include "gromacs/linearalgebra/cpu/update_kernels.h"
+#include "gromacs/linearalgebra/detail/checks.h"
+
+namespace gmx::prim::detail
+{
+namespace
+{
+
+bool isPlainValue(const FactorTable* factor, const AnyArray& x)
+{
+    return factor->data == nullptr && factor->columns == 1
+           && (isComplex(x.type) || !isComplex(factor->type));
+}
+
+//! Whether two lines have one shape, and lie in stretches of memory that do not meet.
+[[gnu::always_inline]] inline bool areSeparateTwins(const AnyArray& x, const Line& xLine,
+                                                    const AnyArray& y, const Line& yLine)
+{
+    const auto twiceTheMiddle = [&](const Line& line)
+    {
+        return 2 * reinterpret_cast<std::intptr_t>(line.data)
+               + (line.count - 1) * line.increment * sizeOf(x.type);
+    };
+    const Index spans =
+            (xLine.count - 1) * (std::abs(xLine.increment) + std::abs(yLine.increment)) + 2;
+    return xLine.count == yLine.count && x.layout->extent(0) == y.layout->extent(0)
+           && x.components == y.components
+           && std::abs(twiceTheMiddle(xLine) - twiceTheMiddle(yLine)) >= spans * sizeOf(x.type);
+}
+
+[[gnu::noinline]] void checkAndUpdate(const Stream& stream, Update kind, const FactorTable* alpha,
+                                      const AnyArray& x, const FactorTable* beta, const AnyArray& y)
+{
+    const UpdateTraits traits = traitsOf(kind);
+    requireWritable(stream, traits.readsX ? "y" : "x", y);
+    if (traits.readsX)
+    {
+        (traits.writesX ? requireWritable : requireReadable)(stream, "x", x);
+    }
+    Components components = Components::Together;
+    for (const FactorTable* factors : { beta, alpha })
+    {
+        if (factors != nullptr)
+        {
+            requireFactorsFor(stream, *factors, y);
+            components = std::max(components, componentsFor(*factors));
+        }
+    }
+    const BlasPlan plan = planOf(y, x, components);
+    if (traits.readsX)
+    {
+        requireSameOrDisjoint(x, y);
+    }
+    if (plan.size() > 0)
+    {
+        onBackEnd<c_libraryHasCuda>(
+                stream, [&] { updateOnCpu(kind, plan, alpha, beta); },
+                [&](const Stream& gpu) { updateOnGpu(gpu, kind, plan, alpha, beta); });
+    }
+}
+
+//! Short lines in host memory need no plan, which would take longer than they do.
+template<Update Kind>
+[[gnu::noinline]] void updateAs(const Stream& stream, const FactorTable* alpha, const AnyArray& x,
+                                const FactorTable* beta, const AnyArray& y)
+{
+    constexpr UpdateTraits c_traits = traitsOf(Kind);
+    const TraceRange range(c_traits.name);
+    const Line yLine = lineOf(y);
+    const Line xLine = c_traits.readsX ? lineOf(x) : yLine;
+    if (isShortHostLine(stream, y, yLine) && (!c_traits.usesAlpha || isPlainValue(alpha, y))
+        && (!c_traits.usesBeta || isPlainValue(beta, y))
+        && (!c_traits.writesX || xLine.increment != 0)
+        && (!c_traits.readsX || (!x.device.isGpu() && areSeparateTwins(x, xLine, y, yLine))))
+    {
+        const DefaultFloatMode mode;
+        lineUpdater(Kind, y.type)(alpha, xLine, beta, yLine, 0);
+        return;
+    }
+    checkAndUpdate(stream, Kind, alpha, x, beta, y);
+}
+
+} // namespace
+
+void updateArray(const Stream& stream, Update kind, const FactorTable* alpha, const AnyArray& x,
+                 const FactorTable* beta, const AnyArray& y)
+{
+    visitUpdate(kind, [&](auto tag) { updateAs<decltype(tag)::value>(stream, alpha, x, beta, y); });
+}
+
+} // namespace gmx::prim::detail

@@ -1,0 +1,113 @@
+/*! \internal \file
+ * \brief The one launch behind each exact sum on a GPU.
+ *
+ * A producer has a `Range`, a `c_quantities` and `operator()(sums, segment, team)`, which adds this
+ * thread's share of the terms to a RunningSums. A finishing step, such as SumWriter, is called once
+ * for each sum as `finish(segment, quantity, SumRef, Total)`.
+ */
+#ifndef MDPRIM_REDUCTION_EXACT_CUDA_EXACT_KERNEL_H
+#define MDPRIM_REDUCTION_EXACT_CUDA_EXACT_KERNEL_H
+
+#include "gromacs/gpu_utils/cuda/gpu_call.h"
+#include "gromacs/gpu_utils/cuda/last_block.h"
+#include "gromacs/reduction/exact/cuda/block_digits.h"
+
+namespace gmx::prim::detail
+{
+
+template<typename Producer>
+using DigitsFor = BlockDigits<typename Producer::Range, Producer::c_quantities>;
+
+//! A producer may overload this to ask for its first terms, which it must not read yet.
+template<typename Producer>
+__device__ void prefetchTerms(const Producer& /*producer*/)
+{}
+
+//! Sums \p segment with the blocks along the grid's x axis, and finishes it in the last of them.
+template<typename Producer, typename Finish>
+__device__ __forceinline__ void sumSegment(DigitsFor<Producer>& digits, const Producer& producer,
+                                           const Finish& finish, Index segment,
+                                           GridScratch* scratch)
+{
+    constexpr int c_words = DigitsFor<Producer>::c_words;
+    const Team block = { threadIdx.x, c_blockThreads };
+    prefetchTerms(producer);
+    auto sums = digits.begin(block);
+    awaitEarlierWork();
+    producer(sums, segment, gridTeam());
+    auto* const words = reinterpret_cast<unsigned long long*>(scratch->words) + segment * c_words;
+    digits.collect(block, sums,
+                   [&](unsigned word, std::int64_t value)
+                   {
+                       digits.setWord(word, value);
+                       if (gridDim.x > 1 && value != 0)
+                       {
+                           ::atomicAdd(words + word, static_cast<unsigned long long>(value));
+                       }
+                   });
+    if (gridDim.x > 1)
+    {
+        if (!arrivesLast(scratch->tickets + segment, gridDim.x))
+        {
+            return;
+        }
+#pragma unroll
+        for (unsigned first = 0; first < c_words; first += c_blockThreads)
+        {
+            if (const unsigned word = first + threadIdx.x; word < c_words)
+            {
+                digits.setWord(word, static_cast<std::int64_t>(::atomicExch(words + word, 0)));
+            }
+        }
+    }
+    __syncthreads();
+#pragma unroll 1
+    for (int quantity = threadIdx.x / c_warpLanes; quantity < Producer::c_quantities;
+         quantity += c_blockThreads / c_warpLanes)
+    {
+        const Total total = digits.totalInWarp(quantity);
+        __syncwarp();
+        if (threadIdx.x % c_warpLanes == 0)
+        {
+            finish(segment, quantity, digits.sum(quantity), total);
+        }
+    }
+}
+
+template<typename Producer, typename Finish>
+__global__ void __launch_bounds__(c_blockThreads)
+        exactSumKernel(const __grid_constant__ Producer producer,
+                       const __grid_constant__ Finish finish, Index firstSegment,
+                       GridScratch* scratch)
+{
+    __shared__ DigitsFor<Producer> digits;
+    sumSegment(digits, producer, finish, firstSegment + blockIdx.y, scratch);
+}
+
+//! Returns how many blocks of \p kernel should share each segment, as far as the scratch allows.
+template<typename Producer, typename Kernel>
+unsigned blocksPerSegment(const GpuCall& call, Kernel* kernel, Index steps, Index stepsPerThread,
+                          Index segments)
+{
+    return segments * DigitsFor<Producer>::c_words > GridScratch::c_words
+                   ? 1
+                   : call.blocksFor(kernel, steps, stepsPerThread, segments);
+}
+
+//! Queues the sums of \p segments of about \p steps loop steps each; see GpuCall::blocksFor().
+template<typename Producer, typename Finish>
+void launchExactSums(const GpuCall& call, const Producer& producer, const Finish& finish,
+                     Index steps, Index stepsPerThread = 1, Index segments = 1)
+{
+    const auto kernel = exactSumKernel<Producer, Finish>;
+    for (Index first = 0; first < segments; first += c_maxGridRows)
+    {
+        const dim3 blocks(blocksPerSegment<Producer>(call, kernel, steps, stepsPerThread, segments),
+                          static_cast<unsigned>(std::min(segments - first, c_maxGridRows)));
+        call.launch(kernel, blocks, producer, finish, first, call.scratch());
+    }
+}
+
+} // namespace gmx::prim::detail
+
+#endif
