@@ -161,6 +161,9 @@ template<typename T, typename V = Vec3<T>, detail::IfTriple<V> = 0>
 MDPRIM_INLINE void atomicAdd(Vec3<T>* target, const V& term)
 {
     const auto components = detail::toVec3(term);
+    static_assert(!std::is_integral_v<T>
+                          || std::is_integral_v<typename ElementTraits<V>::Component>,
+                  "Adding fractions to integers would cut them off; convert first");
     for (std::size_t i = 0; i < 3; ++i)
     {
         atomicAdd(&(*target)[i], detail::asOperandOf<T>(components[i]));

@@ -17,6 +17,7 @@
 #include "gromacs/math/complex_inverse.h"
 #include "gromacs/math/complex_polar.h"
 #include "gromacs/math/complex_power.h"
+#include "gromacs/math/double_word_output.h"
 
 namespace gmx::prim
 {
@@ -66,6 +67,26 @@ std::basic_istream<Char, Traits>& operator>>(std::basic_istream<Char, Traits>& s
     }
     return stream;
 }
+
+//! \cond
+#define MDPRIM_REFUSE_WORDS(name)                                                                  \
+    template<typename T>                                                                           \
+    MDPRIM_HOST_DEVICE Complex<DoubleWord<T>> name(Complex<DoubleWord<T>> z)                       \
+    {                                                                                              \
+        static_assert(sizeof(T) == 0, "A Complex of double words is an accumulator; convert it "   \
+                                      "to Complex<double> first");                                 \
+        return z;                                                                                  \
+    }
+// clang-format off
+MDPRIM_REFUSE_WORDS(sqrt) MDPRIM_REFUSE_WORDS(exp) MDPRIM_REFUSE_WORDS(log) MDPRIM_REFUSE_WORDS(log10)
+MDPRIM_REFUSE_WORDS(sin) MDPRIM_REFUSE_WORDS(cos) MDPRIM_REFUSE_WORDS(tan)
+MDPRIM_REFUSE_WORDS(sinh) MDPRIM_REFUSE_WORDS(cosh) MDPRIM_REFUSE_WORDS(tanh)
+MDPRIM_REFUSE_WORDS(asin) MDPRIM_REFUSE_WORDS(acos) MDPRIM_REFUSE_WORDS(atan)
+MDPRIM_REFUSE_WORDS(asinh) MDPRIM_REFUSE_WORDS(acosh) MDPRIM_REFUSE_WORDS(atanh)
+MDPRIM_REFUSE_WORDS(arg) MDPRIM_REFUSE_WORDS(proj)
+// clang-format on
+#undef MDPRIM_REFUSE_WORDS
+//! \endcond
 
 #ifdef _OPENMP
 // clang-format off

@@ -187,7 +187,9 @@ MDPRIM_INLINE constexpr Z& operator+=(Z& z, const B& b)
         using T = typename ScalarOf<B>::Type;
         const auto old = toComplex(z);
         return assignComplex(z, Complex<Part<Z>>(addInto(old.real(), realOperand<T>(b)),
-                                                 addInto(old.imag(), imagOperand<T>(b))));
+                                                 c_isReal<B>
+                                                         ? old.imag()
+                                                         : addInto(old.imag(), imagOperand<T>(b))));
     }
 }
 
@@ -258,12 +260,19 @@ MDPRIM_INLINE constexpr Complex<T> accurateProduct(Complex<T> z, Complex<T> w)
 template<typename T>
 MDPRIM_INLINE constexpr Complex<T> fma(Complex<T> z, Complex<T> w, Complex<T> c)
 {
-    const Complex<T> result(
-            strict::fma(z.real(), w.real(),
-                        strict::fma(strict::negate(z.imag()), w.imag(), c.real())),
-            strict::fma(z.real(), w.imag(), strict::fma(z.imag(), w.real(), c.imag())));
-    return MDPRIM_LIKELY(detail::isSafeProduct(result)) ? result
-                                                        : detail::multiplyAddAnywhere(z, w, c);
+    if (MDPRIM_LIKELY(detail::canTry(z.real(), z.imag(), w.real(), w.imag(), c.real(), c.imag())))
+    {
+        const Complex<T> y = detail::apart(z);
+        const Complex<T> result(
+                strict::fma(y.real(), w.real(),
+                            strict::fma(strict::negate(y.imag()), w.imag(), c.real())),
+                strict::fma(y.real(), w.imag(), strict::fma(y.imag(), w.real(), c.imag())));
+        if (MDPRIM_LIKELY(detail::isSafeProduct(result)))
+        {
+            return result;
+        }
+    }
+    return detail::multiplyAddAnywhere(z, w, c);
 }
 
 //! Returns the squared magnitude, within 2 ulp.
@@ -283,8 +292,8 @@ MDPRIM_INLINE constexpr T norm(Complex<T> z)
         if (!MDPRIM_LIKELY(!detail::isBelowPower<Format::c_minExponent + Format::c_digits>(square)))
         {
             constexpr T c_factor = detail::c_powerOfTwo<T, Format::c_digits>;
-            return strict::multiply(detail::sumOfSquares(detail::scaleParts(z, c_factor)),
-                                    1 / (c_factor * c_factor));
+            return detail::scalar::multiply(detail::sumOfSquares(detail::scaleParts(z, c_factor)),
+                                            1 / (c_factor * c_factor));
         }
 #endif
         return square;

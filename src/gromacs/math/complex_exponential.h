@@ -74,8 +74,8 @@ MDPRIM_INLINE Complex<T> combineHyperbolic(T x, const SinCos<T>& growth, const S
 {
     const T sinh = strict::copySign(growth.sin.high(), x);
     const T cosh = growth.cos.high();
-    return { strict::multiply(P == Parity::Odd ? sinh : cosh, turn.cos.high()),
-             strict::multiply(P == Parity::Odd ? cosh : sinh, turn.sin.high()) };
+    return { scalar::multiply(P == Parity::Odd ? sinh : cosh, turn.cos.high()),
+             scalar::multiply(P == Parity::Odd ? cosh : sinh, turn.sin.high()) };
 }
 
 template<Parity P, typename T>
@@ -116,7 +116,7 @@ template<typename T>
 MDPRIM_INLINE T sinTimesCos(const SinCos<T>& f)
 {
     const T cross =
-            strict::fma(f.sin.low(), f.cos.high(), strict::multiply(f.sin.high(), f.cos.low()));
+            strict::fma(f.sin.low(), f.cos.high(), scalar::multiply(f.sin.high(), f.cos.low()));
     return strict::fma(f.sin.high(), f.cos.high(), cross);
 }
 
@@ -124,12 +124,12 @@ MDPRIM_INLINE T sinTimesCos(const SinCos<T>& f)
 template<typename T>
 MDPRIM_INLINE Complex<T> tanhOfModerate(T x, const ReducedAngle<T>& y)
 {
-    using namespace strict;
+    using namespace scalar;
     const SinCos<T> growth = sinhCosh(strict::abs(x));
     const DoubleWord<T> s = growth.sin;
     const DoubleWord<T> c = (y.quadrant & 1U) != 0 ? y.rest.sin : y.rest.cos;
     const T cross = strict::fma(s.high(), s.low(), multiply(c.high(), c.low()));
-    const Divisor<T> divisor = divisorOf(
+    const PreparedDivisor<T> divisor = divisorOf(
             strict::fma(s.high(), s.high(), strict::fma(c.high(), c.high(), add(cross, cross))));
     const T numerator =
             strict::fma(s.high(), growth.cos.high(), multiply(s.low(), growth.cos.high()));
@@ -158,7 +158,9 @@ MDPRIM_OUT_OF_LINE Complex<T> tanhAnywhere(Complex<T> z)
     {
         return tanhOfModerate(x, turn);
     }
-    const T tail = timesExp(sinTimesCos(turn.rest), strict::multiply(strict::abs(x), T(-2)), 2);
+    // Beyond this the imaginary part vanishes all the same.
+    const T size = isBelowPower<20>(x) ? strict::abs(x) : T(1 << 20);
+    const T tail = timesExp(sinTimesCos(turn.rest), scalar::multiply(apart(size), T(-2)), 2);
     return { strict::copySign(T(1), x), flipSign(tail, (turn.quadrant << 31U) ^ turn.sign) };
 }
 

@@ -37,15 +37,15 @@ struct Ellipse
 template<typename T>
 MDPRIM_INLINE T heightOf(T excess)
 {
-    return logOnePlus(strict::add(
-            excess, rootOf(strict::fma(excess, excess, strict::add(excess, excess))).value));
+    return logOnePlus(scalar::add(
+            excess, rootOf(strict::fma(excess, excess, scalar::add(excess, excess))).value));
 }
 
 //! Forms a - 1 and a - x from positive terms alone, as Hull, Fairgrieve and Tang (1997) do.
 template<typename T>
 MDPRIM_INLINE Ellipse<T> ordinaryEllipse(T x, T y)
 {
-    using namespace strict;
+    using namespace scalar;
     const T square = multiply(y, y);
     const T far = add(x, T(1));
     const T near = strict::abs(subtract(x, T(1)));
@@ -63,7 +63,7 @@ MDPRIM_INLINE Ellipse<T> ordinaryEllipse(T x, T y)
 template<typename T>
 MDPRIM_OUT_OF_LINE Ellipse<T> unusualEllipse(T x, T y)
 {
-    using namespace strict;
+    using namespace scalar;
     if (!isBelowPower<c_farExponent<T>>(x) || !isBelowPower<c_farExponent<T>>(y))
     {
         return { strict::isZero(x) ? T(1) : y, logAbsAnywhere(Complex<T>(x, y), 1) };
@@ -105,11 +105,11 @@ MDPRIM_OUT_OF_LINE Complex<T> unusualAtanh(T x, T y)
     }
     if (isBelowPower<1>(x) && isBelowPower<1>(y))
     {
-        return { strict::multiply(logAbsAnywhere(Complex<T>(y), -1), T(-0.5)),
+        return { scalar::multiply(logAbsAnywhere(Complex<T>(y), -1), T(-0.5)),
                  strict::isZero(y) ? y : c_halfPi / 2 };
     }
     const Complex<T> inverse = divideAnywhere(Complex<T>(1), z);
-    return { inverse.real(), strict::add(c_halfPi, inverse.imag()) };
+    return { inverse.real(), scalar::add(c_halfPi, inverse.imag()) };
 }
 
 } // namespace detail
@@ -152,14 +152,14 @@ template<typename T>
 MDPRIM_INLINE Complex<T> atanh(Complex<T> z)
 {
     using namespace detail;
-    using namespace strict;
+    using namespace scalar;
     const T x = strict::abs(z.real());
     const T y = strict::abs(z.imag());
     Complex<T> w;
     if (MDPRIM_LIKELY(allOf(isBelowPower<c_farExponent<T>>(x), isBelowPower<c_farExponent<T>>(y),
                             !allOf(isBelowPower<c_nearExponent<T>>(y), equal(x, T(1))))))
     {
-        const DoubleWord<T> gap = fastTwoSum(T(1), negate(x));
+        const DoubleWord<T> gap = fastTwoSumOfSettled(T(1), negate(x));
         const T cross = multiply(add(gap.high(), gap.high()), gap.low());
         const T distance = strict::fma(gap.high(), gap.high(), strict::fma(y, y, cross));
         const T inside = strict::fma(negate(y), y, strict::fma(negate(x), x, T(1)));
@@ -170,7 +170,7 @@ MDPRIM_INLINE Complex<T> atanh(Complex<T> z)
     {
         w = unusualAtanh(x, y);
     }
-    return { copySign(w.real(), z.real()), copySign(w.imag(), z.imag()) };
+    return { strict::copySign(w.real(), z.real()), strict::copySign(w.imag(), z.imag()) };
 }
 
 //! Returns the inverse tangent, within 5 ulp in each part.

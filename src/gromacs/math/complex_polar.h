@@ -24,12 +24,6 @@ struct ScaledComplex
 };
 
 template<typename T>
-MDPRIM_HOST_DEVICE Complex<T> scaleByPower(Complex<T> z, int exponent)
-{
-    return { scaleByPower(z.real(), exponent), scaleByPower(z.imag(), exponent) };
-}
-
-template<typename T>
 MDPRIM_OUT_OF_LINE ScaledComplex<T> scaledComplex(Complex<T> z)
 {
     const bool isSteep = strict::less(strict::abs(z.real()), strict::abs(z.imag()));
@@ -67,7 +61,7 @@ MDPRIM_OUT_OF_LINE T absAnywhere(Complex<T> z)
 template<typename T>
 MDPRIM_INLINE Root<T> largerRootPart(T re, T square)
 {
-    return rootOf(strict::multiply(strict::add(rootOf(square).value, strict::abs(re)), T(0.5)));
+    return rootOf(scalar::multiply(scalar::add(rootOf(square).value, strict::abs(re)), T(0.5)));
 }
 
 template<typename T>
@@ -94,7 +88,7 @@ MDPRIM_OUT_OF_LINE Complex<T> sqrtAnywhere(Complex<T> z)
     const T larger = scaleByPower(largerRootPart(s.fraction.real(), sumOfSquares(s.fraction)).value,
                                   s.exponent / 2);
     return arrangeRoot(z, larger,
-                       strict::divide(strict::abs(z.imag()), strict::add(larger, larger)));
+                       scalar::divide(strict::abs(z.imag()), scalar::add(larger, larger)));
 }
 
 //! Takes apart |\p z|^2, which must be safe, keeping every digit of its distance from one.
@@ -106,15 +100,15 @@ MDPRIM_INLINE NearOne<T> squareNearOne(Complex<T> z)
     const T smaller = isSteep ? z.real() : z.imag();
     const DoubleWord<T> a = twoProduct(larger, larger);
     const DoubleWord<T> b = twoProduct(smaller, smaller);
-    const DoubleWord<T> sum = fastTwoSum(a.high(), b.high());
-    const T excess = strict::subtract(sum.high(), T(1));
+    const DoubleWord<T> sum = fastTwoSumOfSettled(a.high(), b.high());
+    const T excess = scalar::subtract(sum.high(), T(1));
     if (MDPRIM_LIKELY(!isBelowPower<6 - Format<T>::c_digits>(excess)))
     {
-        return nearOne(sum.high(), strict::add(sum.low(), strict::add(a.low(), b.low())));
+        return nearOne(sum.high(), scalar::add(sum.low(), scalar::add(a.low(), b.low())));
     }
-    const DoubleWord<T> errors = twoSum(a.low(), b.low());
-    const DoubleWord<T> total = twoSum(strict::add(excess, sum.low()), errors.high());
-    return { 0, total.high(), strict::add(total.low(), errors.low()) };
+    const DoubleWord<T> errors = twoSumOfSettled(a.low(), b.low());
+    const DoubleWord<T> total = twoSumOfSettled(scalar::add(excess, sum.low()), errors.high());
+    return { 0, total.high(), scalar::add(total.low(), errors.low()) };
 }
 
 //! Returns log(|\p z| * 2^\p exponent).
@@ -126,10 +120,10 @@ MDPRIM_OUT_OF_LINE T logAbsAnywhere(Complex<T> z, int exponent)
         return isZero(z) ? -Format<T>::c_infinity : specialMagnitude(z);
     }
     const ScaledComplex<T> s =
-            isSafeSquare(sumOfSquares(z)) ? ScaledComplex<T>{ z, 0 } : scaledComplex(z);
+            isSafeSquare(triedSquare(z)) ? ScaledComplex<T>{ z, 0 } : scaledComplex(z);
     NearOne<T> square = squareNearOne(s.fraction);
     square.exponent += 2 * (s.exponent + exponent);
-    return strict::multiply(logOf(square), T(0.5));
+    return scalar::multiply(logOf(square), T(0.5));
 }
 
 template<typename T>
@@ -155,7 +149,7 @@ MDPRIM_INLINE T abs(Complex<T> z)
     }
     else
     {
-        const T square = detail::sumOfSquares(z);
+        const T square = detail::triedSquare(z);
         return MDPRIM_LIKELY(detail::isSafeSquare(square)) ? detail::rootOf(square).value
                                                            : detail::absAnywhere(z);
     }
@@ -192,7 +186,8 @@ MDPRIM_INLINE Complex<Real> polar(T magnitude, U angle = U())
     const auto size = strict::convert<Real>(magnitude);
     const Complex<Real> turn = cis(strict::convert<Real>(angle));
     const Real across = strict::isZero(turn.imag()) ? strict::copySign(Real(1), size) : size;
-    return { strict::multiply(turn.real(), size), strict::multiply(turn.imag(), across) };
+    return { detail::scalar::multiply(turn.real(), size),
+             detail::scalar::multiply(turn.imag(), across) };
 }
 
 //! Returns the root in the right half-plane, within 3 ulp in each part.
@@ -200,7 +195,7 @@ template<typename T>
 MDPRIM_INLINE Complex<T> sqrt(Complex<T> z)
 {
     using namespace detail;
-    const T square = sumOfSquares(z);
+    const T square = triedSquare(z);
     if (MDPRIM_LIKELY(allOf(isSafeSquare(square), isSafeNumerator(z.imag()))))
     {
         const Root<T> larger = largerRootPart(z.real(), square);
@@ -214,9 +209,9 @@ template<typename T>
 MDPRIM_INLINE Complex<T> log(Complex<T> z)
 {
     using namespace detail;
-    if (MDPRIM_LIKELY(allOf(isSafeSquare(sumOfSquares(z)), isSafeNumerator(z.imag()))))
+    if (MDPRIM_LIKELY(allOf(isSafeSquare(triedSquare(z)), isSafeNumerator(z.imag()))))
     {
-        return { strict::multiply(logOf(squareNearOne(z)), T(0.5)),
+        return { detail::scalar::multiply(logOf(squareNearOne(z)), T(0.5)),
                  arcTangentOfOrdinary(z.imag(), z.real()) };
     }
     return logAnywhere(z);

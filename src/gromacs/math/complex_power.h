@@ -24,10 +24,10 @@ MDPRIM_INLINE DoubleWord<T> looseSumOfProducts(DoubleWord<T> a, T b, DoubleWord<
 {
     const DoubleWord<T> first = twoProduct(a.high(), b);
     const DoubleWord<T> second = twoProduct(c.high(), d);
-    const DoubleWord<T> sum = twoSum(first.high(), second.high());
-    const T rest = strict::add(strict::fma(a.low(), b, first.low()),
+    const DoubleWord<T> sum = twoSumOfSettled(first.high(), second.high());
+    const T rest = scalar::add(strict::fma(a.low(), b, first.low()),
                                strict::fma(c.low(), d, second.low()));
-    return DoubleWord<T>::fromWords(sum.high(), strict::add(sum.low(), rest));
+    return DoubleWord<T>::fromWords(sum.high(), scalar::add(sum.low(), rest));
 }
 
 //! Whether expOfModerate() takes a number with these high words.
@@ -53,19 +53,22 @@ template<typename T>
 MDPRIM_OUT_OF_LINE Complex<T> widePower(Complex<T> z, Complex<T> w)
 {
     const Complex<DoubleWord<T>> l = wideLog<Exponents::Any>(
-            isSafeSquare(sumOfSquares(z)) ? ScaledComplex<T>{ z, 0 } : scaledComplex(z));
-    const DoubleWord<T> size = twoSum(l.real().high(), l.real().low());
-    const DoubleWord<T> angle = twoSum(l.imag().high(), l.imag().low());
-    const DoubleWord<T> re = size * w.real() - angle * w.imag();
-    const DoubleWord<T> im = size * w.imag() + angle * w.real();
+            isSafeSquare(triedSquare(z)) ? ScaledComplex<T>{ z, 0 } : scaledComplex(z));
+    const DoubleWord<T> size = twoSumOfSettled(l.real().high(), l.real().low());
+    const DoubleWord<T> angle = twoSumOfSettled(l.imag().high(), l.imag().low());
+    // A huge exponent is scaled down for the products, and those that stay huge are left so: the
+    // power is then zero or infinite all the same, or its phase has no digits.
+    constexpr int c_huge = Format<T>::c_maxExponent - 17;
+    const int shift = arePartsBelowPower<c_huge>(w) ? 0 : 16;
+    const auto restored = [shift](DoubleWord<T> x)
+    { return scaleByPower(x, isBelowPower<c_huge>(x.high()) ? shift : 0); };
+    w = scaleRarely(w, -shift);
+    const DoubleWord<T> re = restored(size * w.real() - angle * w.imag());
+    const DoubleWord<T> im = restored(size * w.imag() + angle * w.real());
     const Complex<T> high(re.high(), im.high());
     if (isModerateExponent(high))
     {
         return expOfModerate(high, Complex<T>(re.low(), im.low()));
-    }
-    if (!isFinite(high))
-    {
-        return expAnywhere(high);
     }
     const Complex<T> turn = compensatedProduct(cis(im.high()), cis(im.low()));
     const T growth = isBelowPower<-1>(re.low()) ? re.low() : T(0);
@@ -108,7 +111,7 @@ MDPRIM_INLINE Complex<DoubleWord<T>> logOfPower(Complex<T> z, Complex<T> w)
         const auto split = [](double x)
         {
             const auto high = strict::convert<float>(x);
-            return DoubleSingle::fromWords(high, strict::convert<float>(strict::subtract(
+            return DoubleSingle::fromWords(high, strict::convert<float>(scalar::subtract(
                                                          x, strict::convert<double>(high))));
         };
         return { split(product.real()), split(product.imag()) };
@@ -137,9 +140,8 @@ MDPRIM_INLINE Complex<T> generalPower(Complex<T> z, Complex<T> w)
             return sqrtAnywhere(z);
         }
     }
-    const T size = strict::add(strict::abs(w.real()), strict::abs(w.imag()));
-    if (MDPRIM_LIKELY(
-                allOf(isSafeSquare(sumOfSquares(z)), isBelowPower<c_smallExponentBits>(size))))
+    const T size = roughSize(w.real(), w.imag());
+    if (MDPRIM_LIKELY(allOf(isSafeSquare(triedSquare(z)), isBelowPower<c_smallExponentBits>(size))))
     {
         const Complex<DoubleWord<T>> l = logOfPower(z, w);
         if (MDPRIM_LIKELY(isModerateExponent(highsOf(l))))
@@ -162,8 +164,16 @@ MDPRIM_INLINE detail::ComplexResult<A, B> pow(const A& base, const B& exponent)
 {
     using T = typename detail::CommonPart<A, B>::Type;
     const Complex<T> z = detail::complexOperand<T>(base);
-    if constexpr (std::is_integral_v<B>)
+    if constexpr (detail::c_isDoubleWord<T>)
     {
+        static_assert(
+                sizeof(T) == 0,
+                "A Complex of double words is an accumulator; convert it to Complex<double> first");
+        return z;
+    }
+    else if constexpr (std::is_integral_v<B>)
+    {
+        static_assert(sizeof(B) <= 8, "A whole exponent has at most 64 bits");
         using Count = std::conditional_t<sizeof(B) <= 4, std::uint32_t, std::uint64_t>;
         const auto count = static_cast<Count>(exponent);
         const bool inverts = exponent != 0 && !(exponent > 0);

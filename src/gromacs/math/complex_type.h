@@ -14,16 +14,8 @@
 namespace gmx::prim
 {
 
-template<typename T>
-class Complex;
-
 namespace detail
 {
-
-template<typename Z>
-inline constexpr bool c_isOwnComplex = false;
-template<typename T>
-inline constexpr bool c_isOwnComplex<Complex<T>> = true;
 
 //! Gives the type of a part as `Type`, for any complex class, float2 and double2.
 template<typename Z, typename = void>

@@ -1,5 +1,5 @@
 /*! \libinternal \file
- * \brief DoubleWord with its arithmetic and stream output.
+ * \brief DoubleWord with its arithmetic, exp(), log() and stream output.
  *
  * double_word_arithmetic.h compiles faster where the arithmetic is enough.
  *
@@ -12,39 +12,12 @@
 #include <limits>
 #include <ostream>
 
-#include "gromacs/math/detail/decimal.h"
 #include "gromacs/math/double_word_arithmetic.h"
+#include "gromacs/math/double_word_exponential.h"
+#include "gromacs/math/double_word_output.h"
 
 namespace gmx::prim
 {
-
-/*! \brief Writes \p x in decimal, correctly rounded.
- *
- * A stream as it comes gets `max_digits10` digits. Any other precision, `fixed` and `scientific`
- * work as for a double; `hexfloat` writes the two words.
- */
-template<typename Char, typename Traits, typename T>
-std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& stream,
-                                             DoubleWord<T> x)
-{
-    const auto notation = stream.flags() & std::ios_base::floatfield;
-    if (!isfinite(x))
-    {
-        return stream << x.high();
-    }
-    if (notation == std::ios_base::floatfield)
-    {
-        return stream << x.high() << (strict::isNegative(x.low()) ? " - " : " + ")
-                      << strict::abs(x.low());
-    }
-    constexpr int c_defaultPrecision = 6;
-    const int asked =
-            stream.precision() < 0 ? c_defaultPrecision : static_cast<int>(stream.precision());
-    const int precision = notation == 0 && asked == c_defaultPrecision
-                                  ? std::numeric_limits<DoubleWord<T>>::max_digits10
-                                  : asked;
-    return stream << detail::Decimal(x).format(stream.flags(), precision).c_str();
-}
 
 #ifdef _OPENMP
 // clang-format off

@@ -23,6 +23,30 @@ using DoubleSingle = DoubleWord<float>;
 //! About 106 bits in two doubles.
 using DoubleDouble = DoubleWord<double>;
 
+namespace detail
+{
+
+// These two take settled words.
+
+template<typename T>
+MDPRIM_INLINE constexpr DoubleWord<T> fastTwoSumOfSettled(T a, T b)
+{
+    const T sum = addSettled(a, b);
+    return DoubleWord<T>::fromWords(sum, subtractSettled(b, subtractSettled(sum, a)));
+}
+
+template<typename T>
+MDPRIM_INLINE constexpr DoubleWord<T> twoSumOfSettled(T a, T b)
+{
+    const T sum = addSettled(a, b);
+    const T aPart = subtractSettled(sum, b);
+    const T bPart = subtractSettled(sum, aPart);
+    return DoubleWord<T>::fromWords(
+            sum, addSettled(subtractSettled(a, aPart), subtractSettled(b, bPart)));
+}
+
+} // namespace detail
+
 /*! \brief Returns \p a + \p b as the rounded sum and its exact error, in three operations.
  *
  * Needs |a| >= |b| or a == 0, and a finite sum; use twoSum() when the order is unknown.
@@ -30,8 +54,7 @@ using DoubleDouble = DoubleWord<double>;
 template<typename T>
 MDPRIM_INLINE constexpr DoubleWord<T> fastTwoSum(T a, T b)
 {
-    const T sum = strict::add(a, b);
-    return DoubleWord<T>::fromWords(sum, strict::subtract(b, strict::subtract(sum, a)));
+    return detail::fastTwoSumOfSettled(detail::settled(a), detail::settled(b));
 }
 
 /*! \brief Returns \p a + \p b as the rounded sum and its exact error, in six operations.
@@ -41,18 +64,16 @@ MDPRIM_INLINE constexpr DoubleWord<T> fastTwoSum(T a, T b)
 template<typename T>
 MDPRIM_INLINE constexpr DoubleWord<T> twoSum(T a, T b)
 {
-    const T sum = strict::add(a, b);
-    const T aPart = strict::subtract(sum, b);
-    const T bPart = strict::subtract(sum, aPart);
-    return DoubleWord<T>::fromWords(
-            sum, strict::add(strict::subtract(a, aPart), strict::subtract(b, bPart)));
+    return detail::twoSumOfSettled(detail::settled(a), detail::settled(b));
 }
 
 //! Returns \p a * \p b as the rounded product and its error, exact unless either leaves the range.
 template<typename T>
 MDPRIM_INLINE constexpr DoubleWord<T> twoProduct(T a, T b)
 {
-    const T product = strict::multiply(a, b);
+    // With no instruction to compile to, the fma keeps a loop from vectorising.
+    const T product =
+            detail::c_compilesFma ? strict::multiply(a, b) : detail::scalar::multiply(a, b);
     return DoubleWord<T>::fromWords(product, strict::fma(a, b, strict::negate(product)));
 }
 
@@ -88,6 +109,50 @@ MDPRIM_HOST_DEVICE constexpr T roundToOdd(DoubleWord<T> x)
     return scaleByPower(static_cast<T>(x.high() < 0 ? -odd : odd), unit);
 }
 
+//! Returns the whole number \p x modulo the range of \p Unsigned, which its magnitude may reach.
+template<typename Unsigned, typename T>
+MDPRIM_INLINE constexpr Unsigned wrappedInteger(T x)
+{
+    const T size = strict::abs(x);
+    const Unsigned whole = isBelowPower<8 * sizeof(Unsigned) - 1>(size)
+                                   ? static_cast<Unsigned>(size)
+                                   : 2 * static_cast<Unsigned>(strict::multiply(size, T(0.5)));
+    return strict::isNegative(x) ? 0 - whole : whole;
+}
+
+//! The unsigned type in which wrappedInteger() serves any word and the integer type \p U.
+template<typename U>
+using Modular = std::make_unsigned_t<std::common_type_t<U, long long>>;
+
+//! Copies a double word as two numbers. Clang would move one pair, and then not vectorise.
+struct WordByWord
+{
+    template<typename T>
+    static MDPRIM_INLINE constexpr T read(const T& x)
+    {
+        if constexpr (c_isDoubleWord<T>)
+        {
+            return T::fromWords(x.high_, x.low_);
+        }
+        else
+        {
+            return x;
+        }
+    }
+    template<typename T, typename U>
+    static MDPRIM_INLINE constexpr T& write(T& target, const U& value)
+    {
+        const T x(value);
+        target.high_ = x.high_;
+        target.low_ = x.low_;
+        return target;
+    }
+};
+
+//! Whether \p T is a vector register full of words.
+template<typename T>
+inline constexpr bool c_isLanes = false;
+
 } // namespace detail
 
 /*! \libinternal
@@ -99,7 +164,8 @@ MDPRIM_HOST_DEVICE constexpr T roundToOdd(DoubleWord<T> x)
 template<typename T>
 class alignas(alignof(T) > 8 ? alignof(T) : 8) DoubleWord
 {
-    static_assert(std::is_floating_point_v<T>, "A double word is made of floating-point words");
+    static_assert(std::is_floating_point_v<T> || detail::c_isLanes<T>,
+                  "A double word is made of floating-point words");
 
 public:
     //! The type of each word.
@@ -127,7 +193,7 @@ public:
     //! Narrows.
     template<typename U, std::enable_if_t<(sizeof(U) > sizeof(T)), int> = 0>
     MDPRIM_INLINE constexpr explicit DoubleWord(DoubleWord<U> other) :
-        DoubleWord(split(detail::roundToOdd(other)))
+        DoubleWord(narrowed(other.high(), other.low()))
     {}
 
     //! Takes the words as they are: \p high must be the rounded sum of the two.
@@ -160,9 +226,27 @@ public:
         }
     }
 
+    //! Converts to an integer that can hold the value, exactly and towards zero.
+    template<typename U,
+             std::enable_if_t<std::is_integral_v<U> && !std::is_same_v<U, bool>, int> = 0>
+    MDPRIM_INLINE constexpr explicit operator U() const
+    {
+        using Unsigned = detail::Modular<U>;
+        const bool isNegative = strict::isNegative(high_);
+        const T size = strict::abs(high_);
+        const T whole = strict::floor(size);
+        const T rest = strict::equal(whole, size)
+                               ? strict::floor(isNegative ? strict::negate(low_) : low_)
+                               : T(0);
+        const Unsigned total =
+                detail::wrappedInteger<Unsigned>(whole) + detail::wrappedInteger<Unsigned>(rest);
+        return static_cast<U>(isNegative ? 0 - total : total);
+    }
+
 private:
     template<typename>
     friend class DoubleWord;
+    friend struct detail::WordByWord;
 
     struct Unchecked
     {};
@@ -176,8 +260,42 @@ private:
         {
             return fromWords(larger, 0);
         }
-        const T sum = strict::add(larger, smaller);
-        return strict::isFinite(sum) ? fastTwoSum(larger, smaller) : fromWords(sum, 0);
+        const T sum = detail::scalar::add(larger, smaller);
+        return strict::isFinite(sum)
+                       ? fromWords(sum, detail::scalar::subtract(
+                                                smaller, detail::scalar::subtract(sum, larger)))
+                       : fromWords(sum, 0);
+    }
+
+    //! Joins a rounded number and its rounded error, which may have become a tie.
+    static MDPRIM_INLINE constexpr DoubleWord withError(T high, T error)
+    {
+        constexpr T c_max = detail::Format<T>::c_max;
+        if (strict::equal(strict::abs(high), c_max))
+        {
+            // There is no number to give way to.
+            constexpr T c_limit = c_max * detail::c_powerOfTwo<T, -detail::Format<T>::c_digits - 1>;
+            const bool isTie = strict::less(c_limit, strict::abs(error));
+            return fromWords(high,
+                             isTie ? (strict::isNegative(error) ? -c_limit : c_limit) : error);
+        }
+        const T sum = detail::scalar::add(high, error);
+        return strict::equal(sum, high) ? fromWords(high, error)
+                                        : fromWords(sum, strict::negate(error));
+    }
+
+    //! Rounds the sum of \p high and any \p low word, which are wider than \p T.
+    template<typename U, typename... Low>
+    static MDPRIM_INLINE constexpr DoubleWord narrowed(U high, Low... low)
+    {
+        const T rounded = strict::convert<T>(high);
+        if (!strict::isFinite(rounded))
+        {
+            return fromWords(rounded, 0);
+        }
+        U error = detail::scalar::subtract(high, strict::convert<U>(rounded));
+        ((error = strict::add(error, low)), ...);
+        return withError(rounded, strict::convert<T>(error));
     }
 
     template<typename U>
@@ -189,33 +307,31 @@ private:
         }
         else if constexpr (std::is_integral_v<U> && sizeof(U) <= 4)
         {
-            return split(static_cast<double>(value));
+            // Each half fits a float.
+            const U lower = value % (U(1) << 16U);
+            return fastTwoSum(static_cast<T>(value - lower), static_cast<T>(lower));
         }
         else if constexpr (std::is_integral_v<U>)
         {
-            const U lower = value % (U(1) << 32U);
-            return DoubleWord(
-                    fastTwoSum(static_cast<double>(value - lower), static_cast<double>(lower)));
-        }
-        else
-        {
-            const T high = strict::convert<T>(value);
-            if (!strict::isFinite(high))
+            using Unsigned = detail::Modular<U>;
+            const auto high = static_cast<T>(value);
+            if (sizeof(U) > 8 && !strict::isFinite(high))
             {
                 return fromWords(high, 0);
             }
-            // The low word can round up to a tie that the high word then has to give way to.
-            const T low = strict::convert<T>(strict::subtract(value, strict::convert<U>(high)));
-            const T sum = strict::add(high, low);
-            return strict::less(strict::abs(high), T(detail::Format<T>::c_max))
-                                   && !strict::equal(sum, high)
-                           ? fromWords(sum, strict::negate(low))
-                           : fromWords(high, low);
+            const Unsigned error =
+                    static_cast<Unsigned>(value) - detail::wrappedInteger<Unsigned>(high);
+            return withError(high,
+                             static_cast<T>(static_cast<std::make_signed_t<Unsigned>>(error)));
+        }
+        else
+        {
+            return narrowed(value);
         }
     }
 
-    T high_ = 0;
-    T low_ = 0;
+    T high_ = T();
+    T low_ = T();
 };
 
 } // namespace gmx::prim

@@ -8,7 +8,6 @@
 #define MDPRIM_MATH_FLOAT_FORMAT_H
 
 #include <cstdint>
-#include <cstring>
 #include <limits>
 #include <type_traits>
 
@@ -24,6 +23,8 @@ template<typename T>
 struct Format
 {
     using Limits = std::numeric_limits<T>;
+    static_assert(Limits::is_specialized || !std::is_arithmetic_v<T>,
+                  "The standard library does not describe this number type; convert it first");
     static constexpr int c_digits = Limits::digits;
     //! The exponents of the least and the greatest normal power of two.
     static constexpr int c_minExponent = Limits::min_exponent - 1;
@@ -35,31 +36,15 @@ struct Format
 };
 
 template<typename T>
-inline constexpr bool c_isLongDouble = std::is_same_v<T, long double>;
-
-//! The unsigned integer that is as wide as a float or a double.
-template<typename T>
-using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
-
-template<typename To, typename From>
-MDPRIM_INLINE To bitCast(const From& from)
-{
-    static_assert(sizeof(To) == sizeof(From));
-    To to;
-    memcpy(static_cast<void*>(&to), &from, sizeof(To));
-    return to;
-}
-
-template<typename T>
 MDPRIM_INLINE Bits<T> bitsOf(T x)
 {
-    return bitCast<Bits<T>>(opaque(x));
+    return bitCast<Bits<T>>(fenced(x));
 }
 
 template<typename T>
 MDPRIM_INLINE T fromBits(Bits<T> bits)
 {
-    return opaque(bitCast<T>(bits));
+    return fenced(bitCast<T>(bits));
 }
 
 //! Takes \p bits that are not all zero.
@@ -99,12 +84,14 @@ MDPRIM_INLINE constexpr std::uint32_t leadingBitsOfPower(int exponent)
 template<typename T>
 MDPRIM_HOST_DEVICE constexpr T multiplyOutPowerOfTwo(int exponent)
 {
-    if (exponent == 0)
+    T power = 1;
+    T square = exponent > 0 ? T(2) : T(0.5);
+    for (int left = exponent; left != 0; left /= 2)
     {
-        return 1;
+        power *= left % 2 != 0 ? square : T(1);
+        square *= left / 2 != 0 ? square : T(1);
     }
-    const T root = multiplyOutPowerOfTwo<T>(exponent / 2);
-    return root * root * (exponent % 2 == 0 ? T(1) : (exponent > 0 ? T(2) : T(0.5)));
+    return power;
 }
 
 //! 2^\p Exponent.
@@ -115,7 +102,7 @@ inline constexpr T c_powerOfTwo = multiplyOutPowerOfTwo<T>(Exponent);
 template<typename T>
 MDPRIM_INLINE double classRepresentative(T x)
 {
-    return strict::convert<double>(strict::multiply(x, T(Format<T>::c_min)));
+    return strict::convert<double>(scalar::multiply(x, T(Format<T>::c_min)));
 }
 
 } // namespace detail
@@ -176,11 +163,7 @@ MDPRIM_INLINE constexpr bool isInfinite(T x)
 template<typename T>
 MDPRIM_INLINE constexpr bool isZero(T x)
 {
-#ifdef __CUDA_ARCH__
     return equal(x, T(0));
-#else
-    return equal(x, T(0)) && isFinite(x);
-#endif
 }
 
 //! Returns whether the sign bit of \p x is set. A constant expression cannot see that of a zero.
@@ -211,12 +194,27 @@ MDPRIM_INLINE T copySign(T magnitude, T sign)
     }
     else if constexpr (std::is_same_v<T, float>)
     {
-        return __builtin_copysignf(detail::opaque(magnitude), detail::opaque(sign));
+        return __builtin_copysignf(detail::fenced(magnitude), detail::fenced(sign));
     }
     else
     {
-        return __builtin_copysign(detail::opaque(magnitude), detail::opaque(sign));
+        return __builtin_copysign(detail::fenced(magnitude), detail::fenced(sign));
     }
+}
+
+//! Returns the greatest whole number that is not above \p x.
+template<typename T>
+MDPRIM_INLINE constexpr T floor(T x)
+{
+    // From this size on every number is whole, so adding it rounds a smaller one.
+    constexpr T c_whole = detail::c_powerOfTwo<T, detail::Format<T>::c_digits - 1>;
+    if (!less(abs(x), c_whole) || isZero(x))
+    {
+        return x;
+    }
+    const T shift = isNegative(x) ? -c_whole : c_whole;
+    const T nearest = subtract(add(x, shift), shift);
+    return less(x, nearest) ? subtract(nearest, T(1)) : nearest;
 }
 
 } // namespace strict
@@ -258,6 +256,17 @@ MDPRIM_INLINE constexpr bool isBelowPower(T x)
     }
     return (!c_isLongDouble<T> || strict::isFinite(x))
            && strict::less(strict::abs(x), T(c_powerOfTwo<T, High>));
+}
+
+//! isBelowPower() for several numbers.
+template<int High, typename... Numbers>
+MDPRIM_INLINE constexpr bool areBelowPower(Numbers... numbers)
+{
+#ifdef __CUDA_ARCH__
+    return allOf(isBelowPower<High>(numbers)...);
+#else
+    return (MDPRIM_LIKELY(isBelowPower<High>(numbers)) && ...);
+#endif
 }
 
 //! Returns whether 2^\p Low <= |\p x| < 2^\p High.
@@ -318,10 +327,10 @@ MDPRIM_HOST_DEVICE constexpr T scaleByPower(T x, int exponent)
     constexpr int c_step = -Format<T>::c_minExponent;
     const int bounded =
             exponent > 3 * c_step ? 3 * c_step : (exponent < -3 * c_step ? -3 * c_step : exponent);
-    x = strict::multiply(x, powerOfTwo<T>(bounded % c_step));
+    x = scalar::multiply(x, powerOfTwo<T>(bounded % c_step));
     for (int steps = bounded / c_step; steps != 0; steps += steps > 0 ? -1 : 1)
     {
-        x = strict::multiply(x, powerOfTwo<T>(steps > 0 ? c_step : -c_step));
+        x = scalar::multiply(x, powerOfTwo<T>(steps > 0 ? c_step : -c_step));
     }
     return x;
 }
@@ -332,7 +341,7 @@ MDPRIM_HOST_DEVICE constexpr int exponentOf(T x)
 {
     constexpr int c_digits = Format<T>::c_digits;
     const bool isSubnormal = isBelowPower<Format<T>::c_minExponent>(x);
-    x = strict::abs(isSubnormal ? strict::multiply(x, T(c_powerOfTwo<T, c_digits>)) : x);
+    x = strict::abs(isSubnormal ? scalar::multiply(x, T(c_powerOfTwo<T, c_digits>)) : x);
     const int offset = isSubnormal ? -c_digits : 0;
     if constexpr (!c_isLongDouble<T>)
     {

@@ -24,14 +24,29 @@ inline constexpr int YY = 1;  //!< The index of y.
 inline constexpr int ZZ = 2;  //!< The index of z.
 inline constexpr int DIM = 3; //!< The number of components.
 
+using rvec = real[DIM];        //!< A raw vector in the engine's precision.
+using dvec = double[DIM];      //!< A raw vector of doubles.
+using ivec = int[DIM];         //!< A raw vector of integers.
+using matrix = real[DIM][DIM]; //!< Three raw rows.
+using tensor = real[DIM][DIM]; //!< Three raw rows.
+
 namespace gmx
 {
 
 using ::DIM;
+using ::dvec;
+using ::ivec;
+using ::matrix;
 using ::real;
+using ::rvec;
+using ::tensor;
 using ::XX;
 using ::YY;
 using ::ZZ;
+
+//! A vector of any type.
+template<typename T>
+using BasicVector = prim::Vec3<T>;
 
 using RVec = prim::Vec3<real>;   //!< A vector in the engine's precision.
 using DVec = prim::Vec3<double>; //!< A vector of doubles.
@@ -46,6 +61,37 @@ using prim::norm;
 using prim::norm2;
 using prim::scaleByVector;
 using prim::unitVector;
+
+//! Views an array of vectors of any type, constant or not, as an array of raw arrays.
+template<typename Vector>
+MDPRIM_INLINE auto as_vec_array(Vector* vectors) -> decltype(prim::as_rvec_array(vectors))
+{
+    return prim::as_rvec_array(vectors);
+}
+
+//! as_vec_array() for doubles.
+MDPRIM_INLINE dvec* as_dvec_array(DVec* vectors)
+{
+    return as_vec_array(vectors);
+}
+
+//! as_vec_array() for constant doubles.
+MDPRIM_INLINE const dvec* as_dvec_array(const DVec* vectors)
+{
+    return as_vec_array(vectors);
+}
+
+//! as_vec_array() for integers.
+MDPRIM_INLINE ivec* as_ivec_array(IVec* vectors)
+{
+    return as_vec_array(vectors);
+}
+
+//! as_vec_array() for constant integers.
+MDPRIM_INLINE const ivec* as_ivec_array(const IVec* vectors)
+{
+    return as_vec_array(vectors);
+}
 
 } // namespace gmx
 

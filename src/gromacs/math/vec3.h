@@ -8,35 +8,37 @@
 #define MDPRIM_MATH_VEC3_H
 
 #include <cstddef>
-#include <iosfwd>
+#include <ostream>
 #include <type_traits>
 
 #include "gromacs/math/detail/components.h"
+#include "gromacs/math/detail/word_lanes.h"
 #include "gromacs/math/double_word_arithmetic.h"
+#include "gromacs/math/double_word_output.h"
 
 namespace gmx::prim
 {
-
-template<typename T>
-class __attribute__((may_alias)) Vec3;
 
 namespace detail
 {
 
 template<typename V>
-inline constexpr bool c_isVec3 = false;
-template<typename T>
-inline constexpr bool c_isVec3<Vec3<T>> = true;
-
-template<typename V>
 using IfTriple = std::enable_if_t<c_isVectorOf<V, 3>, int>;
 
-//! Admits a Vec3 beside any vector of three.
+//! Whether \p P is a raw array that has decayed to a pointer, with the components of the Vec3 \p V.
+template<typename P, typename V>
+inline constexpr bool c_isDecayed = false;
+template<typename U, typename T>
+inline constexpr bool c_isDecayed<U*, Vec3<T>> = std::is_same_v<const U, const T>;
+
+//! Whether the Vec3 \p V takes a \p B on the other side of a sum.
+template<typename V, typename B>
+using IsTermFor =
+        std::conjunction<std::bool_constant<c_isVec3<V>>,
+                         std::disjunction<std::bool_constant<c_isDecayed<B, V>>, IsVectorOf<B, 3>>>;
+
 template<typename A, typename B>
-using IfVec3Operands =
-        std::enable_if_t<std::conjunction_v<std::bool_constant<c_isVec3<A> || c_isVec3<B>>,
-                                            IsVectorOf<A, 3>, IsVectorOf<B, 3>>,
-                         int>;
+using IfVec3Operands = std::enable_if_t<std::disjunction_v<IsTermFor<A, B>, IsTermFor<B, A>>, int>;
 
 //! Admits the factors of a Vec3<T>; a fraction would be cut off in a vector of integers.
 template<typename T, typename S>
@@ -49,11 +51,76 @@ MDPRIM_INLINE constexpr auto toVec3(const V& v)
     {
         return v;
     }
+    else if constexpr (std::is_pointer_v<V>)
+    {
+        return Vec3<Plain<decltype(*v)>>(v);
+    }
     else
     {
         return readComponents<Vec3<typename ElementTraits<V>::Component>>(v);
     }
 }
+
+//! Does `a += b`, or `a -= b`, component by component.
+template<bool Subtracts, typename A, typename B>
+MDPRIM_INLINE constexpr Vec3<A> addedByComponents(const Vec3<A>& a, const Vec3<B>& b)
+{
+    return { addInto<Subtracts>(a[0], b[0]), addInto<Subtracts>(a[1], b[1]),
+             addInto<Subtracts>(a[2], b[2]) };
+}
+
+template<bool Subtracts, typename A, typename B>
+MDPRIM_OUT_OF_LINE Vec3<A> addedRarely(A a0, A a1, A a2, B b0, B b1, B b2)
+{
+    return addedByComponents<Subtracts>(Vec3<A>(a0, a1, a2), Vec3<B>(b0, b1, b2));
+}
+
+//! Does `a += b`, or `a -= b`.
+template<bool Subtracts, typename A, typename B>
+MDPRIM_INLINE constexpr Vec3<A>& addVector(Vec3<A>& a, const Vec3<B>& b)
+{
+#ifdef MDPRIM_HAVE_WORD_LANES
+    if constexpr (std::is_same_v<A, DoubleSingle>
+                  && (std::is_same_v<B, A> || std::is_same_v<B, float>))
+    {
+        if (!__builtin_is_constant_evaluated())
+        {
+            return sumInLanes<Subtracts>(a.as_vec(), b.as_vec(), a.as_vec())
+                           ? a
+                           : a = addedRarely<Subtracts>(a[0], a[1], a[2], b[0], b[1], b[2]);
+        }
+    }
+#endif
+    return a = addedByComponents<Subtracts>(a, b);
+}
+
+//! Returns \p a + \p b, or \p a - \p b.
+template<bool Subtracts, typename A, typename B, typename R = RealSum<A, B>>
+MDPRIM_INLINE constexpr Vec3<R> sumOfVectors(Vec3<A> a, const Vec3<B>& b)
+{
+    if constexpr (std::is_same_v<R, A>)
+    {
+        return addVector<Subtracts>(a, b);
+    }
+    else
+    {
+        return { sumOfReals<Subtracts>(a[0], b[0]), sumOfReals<Subtracts>(a[1], b[1]),
+                 sumOfReals<Subtracts>(a[2], b[2]) };
+    }
+}
+
+//! Returns \p v scaled by a power of two, so that its components areOrdinary() if they can be.
+template<typename T>
+MDPRIM_OUT_OF_LINE Vec3<T> balanced(Vec3<T> v)
+{
+    const int exponent = balancingExponent(highOf(v[0]), highOf(v[1]), highOf(v[2]));
+    return { scaleByPower(v[0], exponent), scaleByPower(v[1], exponent),
+             scaleByPower(v[2], exponent) };
+}
+
+//! The type in which a \p T is divided by an \p S.
+template<typename T, typename S>
+using Dividend = std::conditional_t<std::is_integral_v<T>, RealSum<T, S>, T>;
 
 } // namespace detail
 
@@ -101,14 +168,26 @@ public:
     MDPRIM_INLINE constexpr const RawArray& as_vec() const { return components_; }
 
     //! Passes for a raw array. As a template it lets no pointer arithmetic or comparison compile.
-    template<typename U, std::enable_if_t<std::is_same_v<U, T>, int> = 0>
+    template<typename U, std::enable_if_t<std::is_same_v<U, T> || std::is_same_v<U, void>, int> = 0>
     MDPRIM_INLINE constexpr operator U*()
     {
         return components_;
     }
     //! Passes for a constant raw array.
-    template<typename U, std::enable_if_t<std::is_same_v<U, T>, int> = 0>
+    template<typename U, std::enable_if_t<std::is_same_v<U, T> || std::is_same_v<U, void>, int> = 0>
     MDPRIM_INLINE constexpr operator const U*() const
+    {
+        return components_;
+    }
+    //! Binds to a reference to a raw array.
+    template<typename A, std::enable_if_t<std::is_same_v<A, RawArray>, int> = 0>
+    MDPRIM_INLINE constexpr operator A&()
+    {
+        return components_;
+    }
+    //! Binds to a reference to a constant raw array.
+    template<typename A, std::enable_if_t<std::is_same_v<const A, const RawArray>, int> = 0>
+    MDPRIM_INLINE constexpr operator const A&() const
     {
         return components_;
     }
@@ -144,19 +223,16 @@ public:
     MDPRIM_INLINE constexpr Vec3<int> toIVec() const { return to<int>(); }
 
     //! Adds any vector of three.
-    template<typename V = Vec3, detail::IfTriple<V> = 0>
+    template<typename V = Vec3, detail::IfVec3Operands<Vec3, V> = 0>
     MDPRIM_INLINE constexpr Vec3& operator+=(const V& other)
     {
-        const auto b = detail::toVec3(other);
-        return *this = { detail::addInto(components_[0], b[0]),
-                         detail::addInto(components_[1], b[1]),
-                         detail::addInto(components_[2], b[2]) };
+        return detail::addVector<false>(*this, detail::toVec3(other));
     }
     //! Subtracts any vector of three.
-    template<typename V = Vec3, detail::IfTriple<V> = 0>
+    template<typename V = Vec3, detail::IfVec3Operands<Vec3, V> = 0>
     MDPRIM_INLINE constexpr Vec3& operator-=(const V& other)
     {
-        return *this += -detail::toVec3(other);
+        return detail::addVector<true>(*this, detail::toVec3(other));
     }
     //! Multiplies each component by \p factor, which may be one of them.
     template<typename S, detail::IfFactor<T, S> = 0>
@@ -169,10 +245,11 @@ public:
     template<typename S, detail::IfFactor<T, S> = 0>
     MDPRIM_INLINE constexpr Vec3& operator/=(S divisor)
     {
-        const auto s = detail::asOperandOf<T>(divisor);
-        return *this = { T(detail::divideReal(components_[0], s)),
-                         T(detail::divideReal(components_[1], s)),
-                         T(detail::divideReal(components_[2], s)) };
+        using Common = detail::Dividend<T, S>;
+        const auto s = detail::asOperandOf<Common>(divisor);
+        return *this = { T(detail::divideReal(Common(components_[0]), s)),
+                         T(detail::divideReal(Common(components_[1]), s)),
+                         T(detail::divideReal(Common(components_[2]), s)) };
     }
 
     //! Returns the vector itself.
@@ -201,36 +278,41 @@ public:
     {
         if constexpr (std::is_integral_v<T>)
         {
-            return strict::sqrt(toDVec().norm2());
+            return toDVec().norm();
         }
         else
         {
             return detail::lengthOf(components_[0], components_[1], components_[2]);
         }
     }
-    //! Returns the vector of length one in this direction.
-    MDPRIM_INLINE auto unitVector() const { return to<decltype(norm())>() /= norm(); }
+    //! Returns the vector of length one in this direction, however long or short this one is.
+    MDPRIM_INLINE auto unitVector() const
+    {
+        auto v = to<decltype(norm())>();
+        if (!MDPRIM_LIKELY(detail::areOrdinary(v[0], v[1], v[2])))
+        {
+            v = detail::balanced(v);
+        }
+        return v /= detail::lengthOfOrdinary(detail::apart(v[0]), detail::apart(v[1]),
+                                             detail::apart(v[2]));
+    }
 
 private:
     T components_[3];
 };
 
-//! Adds, in the wider of the two component types.
+//! Adds, in the wider of the two component types; in 64 bits, signed, if just one is unsigned.
 template<typename A, typename B, detail::IfVec3Operands<A, B> = 0>
 MDPRIM_INLINE constexpr auto operator+(const A& a, const B& b)
 {
-    const auto x = detail::toVec3(a);
-    const auto y = detail::toVec3(b);
-    return Vec3<decltype(x[0] + y[0])>(x[0] + y[0], x[1] + y[1], x[2] + y[2]);
+    return detail::sumOfVectors<false>(detail::toVec3(a), detail::toVec3(b));
 }
 
-//! Subtracts, in the wider of the two component types.
+//! Subtracts, in the type of the sum.
 template<typename A, typename B, detail::IfVec3Operands<A, B> = 0>
 MDPRIM_INLINE constexpr auto operator-(const A& a, const B& b)
 {
-    const auto x = detail::toVec3(a);
-    const auto y = detail::toVec3(b);
-    return Vec3<decltype(x[0] - y[0])>(x[0] - y[0], x[1] - y[1], x[2] - y[2]);
+    return detail::sumOfVectors<true>(detail::toVec3(a), detail::toVec3(b));
 }
 
 //! Folds \p b into a double3, a raw array or an engine's vector.
@@ -247,7 +329,8 @@ template<typename V, typename T, std::enable_if_t<!detail::c_isVec3<V>, int> = 0
          detail::IfTriple<V> = 0>
 MDPRIM_INLINE V& operator-=(V& a, const Vec3<T>& b)
 {
-    return a += -b;
+    detail::writeComponents(a, detail::toVec3(a) -= b);
+    return a;
 }
 
 //! Scales a vector, keeping its type.
@@ -272,15 +355,18 @@ MDPRIM_INLINE constexpr Vec3<T> operator/(Vec3<T> v, S divisor)
 }
 
 //! Returns whether all components are equal.
-template<typename T, typename U>
-MDPRIM_INLINE constexpr bool operator==(const Vec3<T>& a, const Vec3<U>& b)
+template<typename A, typename B, detail::IfVec3Operands<A, B> = 0>
+MDPRIM_INLINE constexpr bool operator==(const A& a, const B& b)
 {
-    return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
+    const auto x = detail::toVec3(a);
+    const auto y = detail::toVec3(b);
+    return detail::areEqual(x[0], y[0]) && detail::areEqual(x[1], y[1])
+           && detail::areEqual(x[2], y[2]);
 }
 
 //! Returns whether any component differs.
-template<typename T, typename U>
-MDPRIM_INLINE constexpr bool operator!=(const Vec3<T>& a, const Vec3<U>& b)
+template<typename A, typename B, detail::IfVec3Operands<A, B> = 0>
+MDPRIM_INLINE constexpr bool operator!=(const A& a, const B& b)
 {
     return !(a == b);
 }

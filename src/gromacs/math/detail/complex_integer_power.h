@@ -24,10 +24,10 @@ MDPRIM_INLINE DoubleWord<T> wideSumOfProducts(DoubleWord<T> a, DoubleWord<T> b, 
     using strict::fma;
     const DoubleWord<T> first = twoProduct(a.high(), b.high());
     const DoubleWord<T> second = twoProduct(c.high(), d.high());
-    const DoubleWord<T> sum = twoSum(first.high(), second.high());
-    const T rest = strict::add(fma(a.high(), b.low(), fma(a.low(), b.high(), first.low())),
+    const DoubleWord<T> sum = twoSumOfSettled(first.high(), second.high());
+    const T rest = scalar::add(fma(a.high(), b.low(), fma(a.low(), b.high(), first.low())),
                                fma(c.high(), d.low(), fma(c.low(), d.high(), second.low())));
-    return fastTwoSum(sum.high(), strict::add(sum.low(), rest));
+    return fastTwoSumOfSettled(sum.high(), scalar::add(sum.low(), rest));
 }
 
 template<typename W>
@@ -55,8 +55,7 @@ template<typename T>
 MDPRIM_INLINE bool isBalanced(Complex<T> z)
 {
     constexpr int c_limit = Format<T>::c_maxExponent / 2 - Format<T>::c_digits;
-    return isBetweenPowers<-c_limit, c_limit>(
-            strict::add(strict::abs(z.real()), strict::abs(z.imag())));
+    return isBetweenPowers<-c_limit, c_limit>(roughSize(z.real(), z.imag()));
 }
 
 //! The number fraction * 2^exponent.
@@ -73,8 +72,8 @@ MDPRIM_OUT_OF_LINE WidePower<W> rebalanced(WidePower<W> z)
 {
     const int exponent = scaledComplex(highsOf(z.fraction)).exponent;
     const auto root = powerOfTwo<decltype(highOf(W()))>(-exponent / 2);
-    return { { scaleReal(scaleReal(z.fraction.real(), root), root),
-               scaleReal(scaleReal(z.fraction.imag(), root), root) },
+    return { { timesPower(timesPower(z.fraction.real(), root), root),
+               timesPower(timesPower(z.fraction.imag(), root), root) },
              z.exponent + exponent };
 }
 
@@ -88,12 +87,6 @@ MDPRIM_INLINE WidePower<W> operator*(WidePower<W> a, WidePower<W> b)
                                   sum > c_saturated ? c_saturated
                                                     : (sum < -c_saturated ? -c_saturated : sum) };
     return MDPRIM_LIKELY(isBalanced(highsOf(result.fraction))) ? result : rebalanced(result);
-}
-
-template<typename T>
-MDPRIM_OUT_OF_LINE Complex<T> scaleRarely(Complex<T> z, int exponent)
-{
-    return scaleByPower(z, exponent);
 }
 
 //! Returns the highest bit that is set in \p count, or 0.
@@ -125,16 +118,14 @@ MDPRIM_INLINE Complex<T> powerOfBalanced(WidePower<Wider<T>> base, Count count, 
         {
             const Complex<W> one = wideProduct(Complex<W>(result), power.fraction);
             const T shortfall =
-                    strict::subtract(strict::subtract(T(1), one.real().high()), one.real().low());
+                    scalar::subtract(scalar::subtract(T(1), one.real().high()), one.real().low());
             const Complex<T> step = textbookProduct(
                     result, Complex<T>(shortfall, strict::negate(one.imag().high())));
-            result = { strict::add(result.real(), step.real()),
-                       strict::add(result.imag(), step.imag()) };
+            result = { scalar::add(result.real(), step.real()),
+                       scalar::add(result.imag(), step.imag()) };
         }
     }
-    return Complex<T>(MDPRIM_LIKELY(power.exponent == 0)
-                              ? result
-                              : scaleRarely(result, inverts ? -power.exponent : power.exponent));
+    return Complex<T>(scaleRarely(result, inverts ? -power.exponent : power.exponent));
 }
 
 template<typename T>

@@ -44,13 +44,32 @@ MDPRIM_INLINE constexpr bool isZero(Complex<T> z)
 template<typename T>
 MDPRIM_INLINE constexpr Complex<T> scaleParts(Complex<T> z, T factor)
 {
-    return { strict::multiply(z.real(), factor), strict::multiply(z.imag(), factor) };
+    return { scalar::multiply(z.real(), factor), scalar::multiply(z.imag(), factor) };
+}
+
+template<typename T>
+MDPRIM_OUT_OF_LINE constexpr Complex<T> scaleByPower(Complex<T> z, int exponent)
+{
+    return { scaleByPower(z.real(), exponent), scaleByPower(z.imag(), exponent) };
+}
+
+//! scaleByPower() for an \p exponent that is nearly always zero.
+template<typename T>
+MDPRIM_INLINE constexpr Complex<T> scaleRarely(Complex<T> z, int exponent)
+{
+    return MDPRIM_LIKELY(exponent == 0) ? z : scaleByPower(z, exponent);
+}
+
+template<int High, typename T>
+MDPRIM_INLINE constexpr bool arePartsBelowPower(Complex<T> z)
+{
+    return areBelowPower<High>(highOf(z.real()), highOf(z.imag()));
 }
 
 template<typename T>
 MDPRIM_INLINE constexpr Complex<T> textbookProduct(Complex<T> z, Complex<T> w)
 {
-    using namespace strict;
+    using namespace scalar;
     return { fma(z.real(), w.real(), negate(multiply(z.imag(), w.imag()))),
              fma(z.real(), w.imag(), multiply(z.imag(), w.real())) };
 }
@@ -119,7 +138,7 @@ MDPRIM_INLINE constexpr bool isSafeProduct(Complex<T> z)
     constexpr int c_limit = Format<T>::c_maxExponent - 7;
     return allOf(isBelowPower<c_limit>(z.real()), isBelowPower<c_limit>(z.imag()));
 #else
-    return isSafeSum(strict::add(strict::abs(z.real()), strict::abs(z.imag())));
+    return isSafeSum(scalar::add(strict::abs(z.real()), strict::abs(z.imag())));
 #endif
 }
 
@@ -128,14 +147,21 @@ MDPRIM_INLINE constexpr Complex<T> product(Complex<T> z, Complex<T> w)
 {
     if constexpr (c_isDoubleWord<T>)
     {
-        return plainProduct(z, w);
+        // A term is at most sqrt(2) times the larger part of the product.
+        constexpr int c_half = Format<typename T::Word>::c_maxExponent / 2;
+        const bool hasRoom = arePartsBelowPower<-1>(z) || arePartsBelowPower<-1>(w)
+                             || (arePartsBelowPower<c_half>(z) && arePartsBelowPower<c_half>(w));
+        return scaleRarely(plainProduct(scaleRarely(z, hasRoom ? 0 : -1), w), hasRoom ? 0 : 1);
     }
     else
     {
-        const Complex<T> result = textbookProduct(z, w);
-        if (MDPRIM_LIKELY(isSafeProduct(result)))
+        if (MDPRIM_LIKELY(canTry(z.real(), z.imag(), w.real(), w.imag())))
         {
-            return result;
+            const Complex<T> result = textbookProduct(apart(z), w);
+            if (MDPRIM_LIKELY(isSafeProduct(result)))
+            {
+                return result;
+            }
         }
         return apart(multiplyAnywhere(apart(z), apart(w)));
     }
@@ -148,7 +174,7 @@ MDPRIM_OUT_OF_LINE constexpr Complex<T> multiplyAddAnywhere(Complex<T> z, Comple
     if (!isFinite(z) || !isFinite(w) || isZero(z) || isZero(w))
     {
         const Complex<T> term = multiplyAnywhere(z, w);
-        return { strict::add(term.real(), c.real()), strict::add(term.imag(), c.imag()) };
+        return { scalar::add(term.real(), c.real()), scalar::add(term.imag(), c.imag()) };
     }
     return { addTo(scaledSumOfProducts(z.real(), w.real(), strict::negate(z.imag()), w.imag()),
                    c.real()),
@@ -169,7 +195,7 @@ MDPRIM_OUT_OF_LINE Complex<T> divideNonFinite(Complex<T> z, Complex<T> w)
     }
     if (isFinite(z) && isInfinite(w))
     {
-        const Complex<T> signs = textbookProduct(z, conj(directionOf(w)));
+        const Complex<T> signs = textbookProduct(z, scaleParts(conj(directionOf(w)), T(0.5)));
         return { strict::copySign(T(0), signs.real()), strict::copySign(T(0), signs.imag()) };
     }
     return { Format<T>::c_nan, Format<T>::c_nan };
@@ -187,8 +213,8 @@ MDPRIM_OUT_OF_LINE constexpr Complex<T> divideAnywhere(Complex<T> z, Complex<T> 
             scaledSumOfProducts(z.imag(), w.real(), strict::negate(z.real()), w.imag());
     const Scaled<T> square = scaledSumOfProducts(w.real(), w.real(), w.imag(), w.imag());
     return {
-        scaleByPower(strict::divide(re.fraction, square.fraction), re.exponent - square.exponent),
-        scaleByPower(strict::divide(im.fraction, square.fraction), im.exponent - square.exponent)
+        scaleByPower(scalar::divide(re.fraction, square.fraction), re.exponent - square.exponent),
+        scaleByPower(scalar::divide(im.fraction, square.fraction), im.exponent - square.exponent)
     };
 }
 
@@ -203,7 +229,14 @@ MDPRIM_INLINE constexpr Complex<T> compensatedProduct(Complex<T> z, Complex<T> w
 template<typename T>
 MDPRIM_INLINE constexpr T sumOfSquares(Complex<T> z)
 {
-    return strict::fma(z.real(), z.real(), strict::multiply(z.imag(), z.imag()));
+    return strict::fma(z.real(), z.real(), scalar::multiply(z.imag(), z.imag()));
+}
+
+//! Returns sumOfSquares(), or a huge number in place of one that might overflow.
+template<typename T>
+MDPRIM_INLINE T triedSquare(Complex<T> z)
+{
+    return MDPRIM_LIKELY(canTry(z.real(), z.imag())) ? sumOfSquares(apart(z)) : Format<T>::c_max;
 }
 
 template<typename T>
@@ -229,8 +262,8 @@ MDPRIM_INLINE constexpr Complex<T> divideAfterLooking(Complex<T> z, Complex<T> w
         if (MDPRIM_LIKELY(strict::less(T(0), square)))
         {
             const Complex<T> numerator = compensatedProduct(z, conj(w));
-            return { strict::divide(numerator.real(), square),
-                     strict::divide(numerator.imag(), square) };
+            return { scalar::divide(numerator.real(), square),
+                     scalar::divide(numerator.imag(), square) };
         }
     }
     return apart(divideAnywhere(apart(z), apart(w)));
@@ -253,7 +286,7 @@ MDPRIM_INLINE Complex<T> divideBeforeLooking(Complex<T> z, Complex<T> w)
     if (MDPRIM_LIKELY(
                 (areBetweenPowers<-c_limit, c_limit>(numerator.real(), numerator.imag(), square))))
     {
-        const Divisor<T> divisor = divisorOf(square);
+        const PreparedDivisor<T> divisor = divisorOf(square);
         return { numerator.real() / divisor, numerator.imag() / divisor };
     }
     return divideUnusual(z, w);
@@ -264,15 +297,13 @@ MDPRIM_INLINE constexpr Complex<T> quotient(Complex<T> z, Complex<T> w)
 {
     if constexpr (c_isDoubleWord<T>)
     {
-        const auto larger = abs(abs(w.real()) < abs(w.imag()) ? w.imag() : w.real()).high();
-        const auto power =
-                scaleByPower(typename T::Word(0.5),
-                             larger >= Format<typename T::Word>::c_min ? -exponentOf(larger) : 0);
-        w = { scaleWords(w.real(), power), scaleWords(w.imag(), power) };
+        const int top = balancingExponent(z.real().high(), z.imag().high());
+        const int bottom = balancingExponent(w.real().high(), w.imag().high());
+        w = scaleByPower(w, bottom);
         const T square = w.real() * w.real() + w.imag() * w.imag();
-        const Complex<T> numerator = product(z, conj(w));
-        return { scaleWords(numerator.real() / square, power),
-                 scaleWords(numerator.imag() / square, power) };
+        const Complex<T> numerator = plainProduct(scaleByPower(z, top), conj(w));
+        return scaleByPower(Complex<T>(numerator.real() / square, numerator.imag() / square),
+                            bottom - top);
     }
     else
     {

@@ -12,15 +12,6 @@
 namespace gmx::prim::detail
 {
 
-//! Returns \p a * \p b + \p c, where c is the larger term and nothing is near the range's ends.
-template<typename T>
-MDPRIM_INLINE DoubleWord<T> hornerStep(DoubleWord<T> a, DoubleWord<T> b, DoubleWord<T> c)
-{
-    const DoubleWord<T> sum = fmaWithError(a.high(), b.high(), c.high());
-    const T cross = strict::fma(a.low(), b.high(), strict::fma(a.high(), b.low(), c.low()));
-    return DoubleWord<T>::fromWords(sum.high(), strict::add(sum.low(), cross));
-}
-
 //! The terms of OddReciprocalSeries that follow the first \p Skipped.
 template<int Sign, int Skipped>
 struct OddReciprocalTail : OddReciprocalSeries<Sign>
@@ -50,7 +41,7 @@ MDPRIM_INLINE DoubleWord<T> wideOddReciprocals(DoubleWord<T> square)
     {
         const T tail = evaluate<OddReciprocalTail<Sign, c_wideTerms>>(square.high());
         const DoubleWord<T> sum = fmaWithError(tail, square.high(), c_coefficient.high());
-        return DoubleWord<T>::fromWords(sum.high(), strict::add(sum.low(), c_coefficient.low()));
+        return DoubleWord<T>::fromWords(sum.high(), scalar::add(sum.low(), c_coefficient.low()));
     }
     else
     {
@@ -62,7 +53,7 @@ MDPRIM_INLINE DoubleWord<T> wideOddReciprocals(DoubleWord<T> square)
 template<int Sign, Exponents Range, typename T>
 MDPRIM_INLINE DoubleWord<T> wideInverseTangent(DoubleWord<T> a, DoubleWord<T> b)
 {
-    using namespace strict;
+    using namespace scalar;
     using Words = DoubleWord<T>;
     const T t = roughQuotient(a.high(), b.high());
     const Words square = twoProduct(t, t);
@@ -83,9 +74,9 @@ template<typename T>
 MDPRIM_INLINE DoubleWord<T> plusMultiple(DoubleWord<T> rest, T count, DoubleWord<T> unit)
 {
     const DoubleWord<T> product = twoProduct(count, unit.high());
-    const DoubleWord<T> sum = fastTwoSum(product.high(), rest.high());
+    const DoubleWord<T> sum = fastTwoSumOfSettled(product.high(), rest.high());
     return DoubleWord<T>::fromWords(sum.high(),
-                                    strict::add(strict::add(sum.low(), rest.low()),
+                                    scalar::add(scalar::add(sum.low(), rest.low()),
                                                 strict::fma(count, unit.low(), product.low())));
 }
 
@@ -93,7 +84,7 @@ MDPRIM_INLINE DoubleWord<T> plusMultiple(DoubleWord<T> rest, T count, DoubleWord
 template<Exponents Range, typename T>
 MDPRIM_INLINE Complex<DoubleWord<T>> wideLog(ScaledComplex<T> z)
 {
-    using namespace strict;
+    using namespace scalar;
     using Words = DoubleWord<T>;
     constexpr Constant<T> c_log = logOfTwo<T>();
     constexpr Constant<T> c_quarterTurn = halfPi<T>();
@@ -106,7 +97,7 @@ MDPRIM_INLINE Complex<DoubleWord<T>> wideLog(ScaledComplex<T> z)
     const Words largerSquare = twoProduct(larger, larger);
     const Words sum = fmaWithError(smaller, smaller, largerSquare.high());
     const NearOne<T> square = nearOne(sum.high(), add(sum.low(), largerSquare.low()));
-    const Words plusTwo = fastTwoSum(T(2), square.high);
+    const Words plusTwo = fastTwoSumOfSettled(T(2), square.high);
     const Words size =
             plusMultiple(wideInverseTangent<1, Range>(
                                  Words::fromWords(square.high, square.low),
@@ -127,7 +118,7 @@ MDPRIM_INLINE Complex<DoubleWord<T>> wideLog(ScaledComplex<T> z)
 //! Returns log(\p z), where z has a safe square, with the digits for a small power in float.
 MDPRIM_INLINE Complex<double> logForFloats(Complex<double> z)
 {
-    using namespace strict;
+    using namespace scalar;
     constexpr int c_digits = Format<float>::c_digits + c_smallExponentBits;
     const auto inverseTangent = [](auto series, double a, double b)
     {

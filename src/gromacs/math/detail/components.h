@@ -6,6 +6,7 @@
 #ifndef MDPRIM_MATH_DETAIL_COMPONENTS_H
 #define MDPRIM_MATH_DETAIL_COMPONENTS_H
 
+#include <cstdint>
 #include <cstring>
 #include <type_traits>
 
@@ -60,9 +61,9 @@ MDPRIM_INLINE Foreign fromComponents(const Own& own)
 template<typename To, typename From>
 MDPRIM_INLINE constexpr To convertReal(From x)
 {
-    if constexpr (std::is_integral_v<To> && c_isDoubleWord<From>)
+    if constexpr (std::is_same_v<To, bool>)
     {
-        return static_cast<To>(roundToOdd(DoubleDouble(x)));
+        return x != 0;
     }
     else if constexpr (std::is_floating_point_v<To> && std::is_floating_point_v<From>)
     {
@@ -74,22 +75,14 @@ MDPRIM_INLINE constexpr To convertReal(From x)
     }
 }
 
-//! Returns \p a after `a += b`.
+//! Whether \p A and \p B are integers of which C++ would make the signed one unsigned.
 template<typename A, typename B>
-MDPRIM_INLINE constexpr A addInto(A a, B b)
-{
-    if constexpr (c_isDoubleWord<A> || c_isDoubleWord<B>)
-    {
-        return a += b;
-    }
-    else
-    {
-        static_assert(std::is_floating_point_v<A> || std::is_integral_v<B>,
-                      "Adding fractions to integers would cut them off; convert first");
-        using Common = std::common_type_t<A, B>;
-        return static_cast<A>(static_cast<Common>(a) + static_cast<Common>(b));
-    }
-}
+inline constexpr bool c_losesSign =
+        std::is_unsigned_v<decltype(A() + B())> && (std::is_signed_v<A> || std::is_signed_v<B>);
+
+//! The type of a sum of an \p A and a \p B, which is signed if either is.
+template<typename A, typename B>
+using RealSum = std::conditional_t<c_losesSign<A, B>, std::int64_t, decltype(A() + B())>;
 
 //! Returns \p x as a \p T, or as it is where \p T is a double word, which takes any operand.
 template<typename T, typename S>
@@ -102,6 +95,49 @@ MDPRIM_INLINE constexpr auto asOperandOf(S x)
     else
     {
         return static_cast<T>(x);
+    }
+}
+
+//! Returns \p a + \p b, or \p a - \p b.
+template<bool Subtracts = false, typename A, typename B>
+MDPRIM_INLINE constexpr RealSum<A, B> sumOfReals(A a, B b)
+{
+    const auto x = asOperandOf<RealSum<A, B>>(a);
+    const auto y = asOperandOf<RealSum<A, B>>(b);
+    return Subtracts ? x - y : x + y;
+}
+
+//! Returns \p a after `a += b`, or after `a -= b`.
+template<bool Subtracts = false, typename A, typename B>
+MDPRIM_INLINE constexpr A addInto(A a, B b)
+{
+    static_assert(!std::is_integral_v<A> || std::is_integral_v<B>,
+                  "Adding fractions to integers would cut them off; convert first");
+    if constexpr (c_isDoubleWord<B> && std::is_floating_point_v<A>)
+    {
+        return Subtracts ? a -= b : a += b;
+    }
+    else
+    {
+        return static_cast<A>(sumOfReals<Subtracts>(a, b));
+    }
+}
+
+//! Returns whether \p a and \p b are equal, which a negative and an unsigned integer never are.
+template<typename A, typename B>
+MDPRIM_INLINE constexpr bool areEqual(A a, B b)
+{
+    if constexpr (c_losesSign<A, B>)
+    {
+        return (a > 0) == (b > 0) && static_cast<std::uint64_t>(a) == static_cast<std::uint64_t>(b);
+    }
+    else if constexpr (std::is_arithmetic_v<A> && std::is_arithmetic_v<B>)
+    {
+        return static_cast<RealSum<A, B>>(a) == static_cast<RealSum<A, B>>(b);
+    }
+    else
+    {
+        return a == b;
     }
 }
 
@@ -119,50 +155,84 @@ MDPRIM_INLINE constexpr auto divideReal(A a, B b)
     }
 }
 
-template<typename T>
-MDPRIM_INLINE T squareRoot(T x)
+//! Returns \p a * \p b, which no flag changes.
+template<typename A, typename B>
+MDPRIM_INLINE constexpr auto strictProduct(A a, B b)
 {
-    if constexpr (c_isDoubleWord<T>)
+    if constexpr (std::is_floating_point_v<A> && std::is_same_v<A, B>)
     {
-        return sqrt(x);
+        return strict::multiply(a, b);
     }
     else
     {
-        return strict::sqrt(x);
+        return a * b;
     }
 }
 
-template<typename T>
-MDPRIM_INLINE T scaleReal(T x, decltype(highOf(x)) power)
+//! Returns the sum of results of strictProduct(), from left to right, which no flag changes.
+template<typename T, typename... Others>
+MDPRIM_INLINE constexpr T strictTotal(T total, Others... others)
 {
-    if constexpr (c_isDoubleWord<T>)
+    if constexpr (std::is_floating_point_v<T>)
     {
-        return scaleWords(x, power);
+        ((total = addSettled(total, others)), ...);
     }
     else
     {
-        return strict::multiply(x, power);
+        ((total = total + others), ...);
     }
+    return total;
+}
+
+//! Returns the Euclidean length of components that areOrdinary().
+template<typename... Ts>
+MDPRIM_INLINE auto lengthOfOrdinary(Ts... components)
+{
+    const auto square = strictTotal(strictProduct(components, components)...);
+    if constexpr (c_isDoubleWord<Plain<decltype(square)>>)
+    {
+        return prim::sqrt(square);
+    }
+    else
+    {
+        return strict::sqrt(square);
+    }
+}
+
+//! Whether the sum of the squares neither overflows nor loses digits.
+template<typename T, typename... Others>
+MDPRIM_INLINE bool areOrdinary(T first, Others... others)
+{
+    constexpr int c_top = Format<decltype(highOf(first))>::c_maxExponent;
+    return allOf(areBelowPower<c_top / 2 - 1>(highOf(first), highOf(others)...),
+                 !areBelowPower<-c_top / 4>(highOf(first), highOf(others)...));
+}
+
+//! Returns the power of two that brings the largest finite component to [2, 4), if it is not zero.
+template<typename... Words>
+MDPRIM_HOST_DEVICE constexpr int balancingExponent(Words... words)
+{
+    std::common_type_t<Words...> largest = 0;
+    ((largest = strict::isFinite(words) && strict::less(largest, strict::abs(words))
+                        ? strict::abs(words)
+                        : largest),
+     ...);
+    return strict::isZero(largest) ? 0 : 1 - exponentOf(largest);
+}
+
+template<typename... Ts>
+MDPRIM_OUT_OF_LINE auto lengthAnywhere(Ts... components)
+{
+    const int exponent = balancingExponent(highOf(components)...);
+    return scaleByPower(lengthOfOrdinary(scaleByPower(components, exponent)...), -exponent);
 }
 
 //! Returns the Euclidean length, rescaling where the squares are out of range.
-template<typename T, typename... Others>
-MDPRIM_INLINE T lengthOf(T first, Others... others)
+template<typename... Ts>
+MDPRIM_INLINE auto lengthOf(Ts... components)
 {
-    using Word = decltype(highOf(first));
-    constexpr int c_top = Format<Word>::c_maxExponent;
-    // Fast-math may assume that the square of a known number does not overflow.
-    const T square = ((apart(first) * first) + ... + (apart(others) * others));
-    if (MDPRIM_LIKELY((isBetweenPowers<-c_top / 2, c_top>(highOf(square)))))
-    {
-        return squareRoot(square);
-    }
-    constexpr int c_shift = 3 * c_top / 4;
-    const bool isSmall = isBelowPower<0>(highOf(square));
-    const Word power = powerOfTwo<Word>(isSmall ? c_shift : -c_shift);
-    const T scaled = ((scaleReal(first, power) * scaleReal(first, power)) + ...
-                      + (scaleReal(others, power) * scaleReal(others, power)));
-    return scaleReal(squareRoot(scaled), powerOfTwo<Word>(isSmall ? -c_shift : c_shift));
+    return MDPRIM_LIKELY(areOrdinary(components...)) ? lengthOfOrdinary(apart(components)...)
+                                                     : lengthAnywhere(components...);
 }
 
 } // namespace gmx::prim::detail

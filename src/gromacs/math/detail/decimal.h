@@ -41,7 +41,7 @@ public:
         const bool isGeneral = !has(ios_base::floatfield);
         const int significant = isGeneral && precision > 0 ? precision : precision + 1;
         const int end = has(ios_base::fixed) ? c_units + 1 + precision : first() + significant;
-        roundAt(end);
+        roundAt(static_cast<std::size_t>(end));
 
         const int exponent = c_units - first();
         const bool isScientific =
@@ -49,16 +49,14 @@ public:
         const int begin = isScientific || exponent > 0 ? first() : c_units;
         const int point = 1 + (isScientific ? first() : c_units);
         std::string fraction =
-                "."
-                + digits_.substr(point,
-                                 (has(ios_base::fixed) ? end : first() + significant) - point);
+                "." + between(point, has(ios_base::fixed) ? end : first() + significant);
         if (!has(ios_base::showpoint))
         {
             fraction.resize(isGeneral ? fraction.find_last_not_of('0') + 1 : fraction.size());
             fraction.resize(fraction.size() == 1 ? 0 : fraction.size());
         }
         std::string text = isNegative_ ? "-" : (has(ios_base::showpos) ? "+" : "");
-        text += digits_.substr(begin, point - begin) + fraction;
+        text += between(begin, point) + fraction;
         if (isScientific)
         {
             const int size = exponent < 0 ? -exponent : exponent;
@@ -83,6 +81,12 @@ private:
         std::string digits(text, end);
         digits.erase(digits.find('.'), 1);
         return digits.insert(0, c_units + 1 + c_decimals - digits.size(), '0');
+    }
+
+    std::string between(int begin, int end) const
+    {
+        return digits_.substr(static_cast<std::size_t>(begin),
+                              static_cast<std::size_t>(end - begin));
     }
 
     //! Returns the index of the leading digit.

@@ -1,5 +1,5 @@
 /*! \internal \file
- * \brief Division and square root for positive operands of ordinary size.
+ * \brief Division and square root for positive operands of ordinary size, and tests for that size.
  *
  * A kernel refines the hardware's estimates to about 0.55 ulp, and skips the tests and the rare
  * paths of the IEEE operations. The host's own instructions are faster than that.
@@ -9,6 +9,7 @@
 #ifndef MDPRIM_MATH_DETAIL_QUICK_ARITHMETIC_H
 #define MDPRIM_MATH_DETAIL_QUICK_ARITHMETIC_H
 
+#include "gromacs/math/detail/word_operations.h"
 #include "gromacs/math/float_format.h"
 
 namespace gmx::prim::detail
@@ -16,7 +17,7 @@ namespace gmx::prim::detail
 
 //! A positive number, ready to divide by.
 template<typename T>
-struct Divisor
+struct PreparedDivisor
 {
     T value;
     //! Good to well over half the digits in a kernel, and unused on the host.
@@ -39,12 +40,12 @@ MDPRIM_INLINE T estimatedReciprocal(T x)
     }
     return reciprocal;
 #else
-    return strict::divide(T(1), x);
+    return scalar::divide(T(1), x);
 #endif
 }
 
 template<typename T>
-MDPRIM_INLINE Divisor<T> divisorOf(T x)
+MDPRIM_INLINE PreparedDivisor<T> divisorOf(T x)
 {
     T reciprocal = 0;
 #ifdef __CUDA_ARCH__
@@ -60,9 +61,9 @@ MDPRIM_INLINE Divisor<T> divisorOf(T x)
 
 //! Divides. Where \p a is so small that a remainder underflows, a kernel may be 2 ulp off.
 template<typename T>
-MDPRIM_INLINE T operator/(T a, Divisor<T> b)
+MDPRIM_INLINE T operator/(T a, PreparedDivisor<T> b)
 {
-    using namespace strict;
+    using namespace scalar;
 #ifdef __CUDA_ARCH__
     const T estimate = multiply(a, b.reciprocal);
     return strict::fma(negate(strict::fma(estimate, b.value, negate(a))), b.reciprocal, estimate);
@@ -76,9 +77,9 @@ template<typename T>
 MDPRIM_INLINE T roughQuotient(T a, T b)
 {
 #ifdef __CUDA_ARCH__
-    return strict::multiply(a, divisorOf(b).reciprocal);
+    return scalar::multiply(a, divisorOf(b).reciprocal);
 #else
-    return strict::divide(a, b);
+    return scalar::divide(a, b);
 #endif
 }
 
@@ -86,13 +87,13 @@ template<typename T>
 struct Root
 {
     T value;
-    Divisor<T> twice;
+    PreparedDivisor<T> twice;
 };
 
 template<typename T>
 MDPRIM_INLINE Root<T> rootOf(T x)
 {
-    using namespace strict;
+    using namespace scalar;
 #ifdef __CUDA_ARCH__
     T inverse = 0;
     if constexpr (std::is_same_v<T, float>)
@@ -118,6 +119,28 @@ MDPRIM_INLINE Root<T> rootOf(T x)
     const T root = strict::sqrt(x);
     return { root, { add(root, root), 0 } };
 #endif
+}
+
+/*! \brief Returns whether a short path may try \p numbers, and find out from its results.
+ *
+ * The host would raise FE_OVERFLOW where a sum of two products does; a kernel has no exceptions.
+ */
+template<typename T, typename... Others>
+MDPRIM_INLINE constexpr bool canTry([[maybe_unused]] T first, [[maybe_unused]] Others... others)
+{
+#ifdef __CUDA_ARCH__
+    return true;
+#else
+    return areBelowPower<Format<T>::c_maxExponent / 2 - 1>(first, others...);
+#endif
+}
+
+//! Returns |\p x| + |\p y|, or a huge number in place of one that is large.
+template<typename T>
+MDPRIM_INLINE T roughSize(T x, T y)
+{
+    return MDPRIM_LIKELY(canTry(x, y)) ? addSettled(strict::abs(apart(x)), strict::abs(apart(y)))
+                                       : Format<T>::c_max;
 }
 
 //! Whether the remainder of a division of \p x keeps its digits.

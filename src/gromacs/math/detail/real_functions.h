@@ -1,5 +1,5 @@
 /*! \internal \file
- * \brief The real functions beneath the complex ones.
+ * \brief The real functions beneath those of complex numbers and double words.
  *
  * The C library's would round away the digits that the complex bounds need, and in kernels
  * `--use_fast_math` replaces them with estimates.
@@ -11,6 +11,7 @@
 
 #include "gromacs/math/detail/polynomial.h"
 #include "gromacs/math/detail/quick_arithmetic.h"
+#include "gromacs/math/detail/word_operations.h"
 #include "gromacs/math/double_word_type.h"
 
 namespace gmx::prim::detail
@@ -27,9 +28,13 @@ template<typename T>
 MDPRIM_HOST_DEVICE constexpr Constant<T> constantOf(double a, double b, double c)
 {
     using Wide = std::common_type_t<T, double>;
-    const auto high = static_cast<T>(Wide(a) + b);
-    const auto middle = static_cast<T>(Wide(a) - high + b + c);
-    return { high, middle, static_cast<T>(Wide(a) - high - middle + b + c) };
+    const auto high = static_cast<T>(a + (Wide(b) + c));
+    const Wide rest = Wide(a) - high;
+    const auto middle = static_cast<T>(rest + b + c);
+    // Whichever term cancels the rest goes first, and then nothing rounds.
+    return { high, middle,
+             static_cast<T>((sizeof(T) > sizeof(double) ? rest + b - middle : rest - middle + b)
+                            + c) };
 }
 
 template<typename T>
@@ -100,7 +105,7 @@ MDPRIM_INLINE Integer<T> nearestInteger(T x, T factor)
 {
     constexpr T c_shifter = 3 * c_powerOfTwo<T, Format<T>::c_digits - 2>;
     const T shifted = strict::fma(x, factor, c_shifter);
-    const T rounded = strict::subtract(shifted, c_shifter);
+    const T rounded = scalar::subtract(shifted, c_shifter);
     if constexpr (c_isLongDouble<T>)
     {
         return { rounded, static_cast<int>(rounded) };
@@ -120,7 +125,16 @@ template<typename T>
 MDPRIM_INLINE DoubleWord<T> fmaWithError(T a, T b, T c)
 {
     const T high = strict::fma(a, b, c);
-    return DoubleWord<T>::fromWords(high, strict::fma(a, b, strict::subtract(c, high)));
+    return DoubleWord<T>::fromWords(high, strict::fma(a, b, scalar::subtract(c, high)));
+}
+
+//! Returns \p a * \p b + \p c, where c is the larger term and nothing is near the range's ends.
+template<typename T>
+MDPRIM_INLINE DoubleWord<T> hornerStep(DoubleWord<T> a, DoubleWord<T> b, DoubleWord<T> c)
+{
+    const DoubleWord<T> sum = fmaWithError(a.high(), b.high(), c.high());
+    const T cross = strict::fma(a.low(), b.high(), strict::fma(a.high(), b.low(), c.low()));
+    return DoubleWord<T>::fromWords(sum.high(), scalar::add(sum.low(), cross));
 }
 
 //! Returns \p x, with its sign flipped if the top bit of \p flag is set.
@@ -146,10 +160,10 @@ struct SinCos
 
 #ifndef __CUDA_ARCH__
 // Under other names, since fast-math would put the x87's coarse instructions in their place.
-double librarySin(double) noexcept __asm__("sin");
-double libraryCos(double) noexcept __asm__("cos");
-long double librarySin(long double) noexcept __asm__("sinl");
-long double libraryCos(long double) noexcept __asm__("cosl");
+double librarySin(double) noexcept MDPRIM_C_SYMBOL("sin");
+double libraryCos(double) noexcept MDPRIM_C_SYMBOL("cos");
+long double librarySin(long double) noexcept MDPRIM_C_SYMBOL("sinl");
+long double libraryCos(long double) noexcept MDPRIM_C_SYMBOL("cosl");
 #endif
 
 //! Leaves an angle that needs many digits of pi to the library, in double precision or more.
@@ -207,7 +221,7 @@ MDPRIM_INLINE std::uint32_t signFlagOf(T x)
 template<typename T>
 MDPRIM_INLINE ReducedAngle<T> reduceSmallAngle(T angle)
 {
-    using namespace strict;
+    using namespace scalar;
     using Words = DoubleWord<T>;
     constexpr Constant<T> c_quarterTurn = halfPi<T>();
     const T magnitude = strict::abs(angle);
@@ -267,7 +281,7 @@ MDPRIM_INLINE Exponential<T> exponentialOf(T x)
     constexpr Constant<T> c_log = logOfTwo<T>();
     const Integer<T> k = nearestInteger(x, 1 / c_log.high);
     const T r = strict::fma(k.real, -c_log.middle, strict::fma(k.real, -c_log.high, x));
-    const T square = strict::multiply(r, r);
+    const T square = scalar::multiply(r, r);
     return { k.value, r, square, evaluate<FactorialSeries<2, 1>>(square),
              evaluate<FactorialSeries<3, 1>>(square) };
 }
@@ -276,7 +290,7 @@ MDPRIM_INLINE Exponential<T> exponentialOf(T x)
 template<typename T>
 MDPRIM_INLINE SinCos<T> sinhCosh(T x)
 {
-    using namespace strict;
+    using namespace scalar;
     const Exponential<T> e = exponentialOf(x);
     const T up = powerOfTwo<T>(e.exponent - 1);
     const T down = powerOfTwo<T>(-e.exponent - 1);
@@ -308,7 +322,7 @@ MDPRIM_INLINE NearOne<T> nearOne(T high, T low)
     int exponent = 0;
     if constexpr (c_isLongDouble<T>)
     {
-        exponent = exponentOf(strict::multiply(high, T(1.41421356)));
+        exponent = exponentOf(scalar::multiply(high, T(1.41421356)));
     }
     else
     {
@@ -317,13 +331,13 @@ MDPRIM_INLINE NearOne<T> nearOne(T high, T low)
                    >> (sizeof(T) == 4 ? 23 : 20);
     }
     const T scale = powerOfTwo<T>(-exponent);
-    return { exponent, strict::fma(high, scale, T(-1)), strict::multiply(low, scale) };
+    return { exponent, strict::fma(high, scale, T(-1)), scalar::multiply(low, scale) };
 }
 
 template<typename T>
 MDPRIM_INLINE T logOf(NearOne<T> x)
 {
-    using namespace strict;
+    using namespace scalar;
     constexpr Constant<T> c_log = logOfTwo<T>();
     // With s = f / (2 + f), log(1 + f) = 2 atanh(s), and 2 s = f - s f.
     const T f = x.high;
@@ -341,7 +355,7 @@ template<typename T>
 MDPRIM_INLINE T logOnePlus(T x)
 {
     // The error is exact until x is so large that it no longer matters.
-    const DoubleWord<T> sum = fastTwoSum(T(1), x);
+    const DoubleWord<T> sum = fastTwoSumOfSettled(T(1), x);
     return logOf(nearOne(sum.high(), sum.low()));
 }
 
@@ -358,7 +372,7 @@ struct Octant
 template<typename T>
 MDPRIM_INLINE Octant<T> octantOf(T y, T x)
 {
-    using namespace strict;
+    using namespace scalar;
     const bool isSteep = less(strict::abs(x), strict::abs(y));
     const T larger = strict::abs(isSteep ? y : x);
     const T smaller = strict::abs(isSteep ? x : y);
@@ -366,7 +380,7 @@ MDPRIM_INLINE Octant<T> octantOf(T y, T x)
     const T diagonal = isDiagonal ? T(1) : T(0);
     const T right = isDiagonal ? T(1) : (isSteep ? T(2) : T(0));
     const T numerator = strict::fma(negate(diagonal), larger, smaller);
-    const T side = copySign(T(1), x);
+    const T side = strict::copySign(T(1), x);
     const DoubleWord<T> denominator = fmaWithError(diagonal, smaller, larger);
     return { strict::fma(side, subtract(right, T(2)), T(2)),
              multiply(numerator, isSteep ? negate(side) : side), denominator.high(),
@@ -376,7 +390,7 @@ MDPRIM_INLINE Octant<T> octantOf(T y, T x)
 template<typename T>
 MDPRIM_INLINE T angleOf(T eighths, T tangent)
 {
-    using namespace strict;
+    using namespace scalar;
     constexpr Constant<T> c_quarterTurn = halfPi<T>();
     const T square = multiply(tangent, tangent);
     const T tail = strict::fma(multiply(tangent, square), evaluate<OddReciprocalSeries<-1>>(square),
@@ -387,20 +401,20 @@ MDPRIM_INLINE T angleOf(T eighths, T tangent)
 template<typename T>
 MDPRIM_OUT_OF_LINE T arcTangentAnywhere(T y, T x)
 {
-    using namespace strict;
-    if (isNan(x) || isNan(y))
+    using namespace scalar;
+    if (strict::isNan(x) || strict::isNan(y))
     {
         return Format<T>::c_nan;
     }
     T scale = 1;
     if (!strict::isFinite(x) || !strict::isFinite(y))
     {
-        x = copySign(T(strict::isFinite(x) ? 0 : 1), x);
-        y = copySign(T(strict::isFinite(y) ? 0 : 1), y);
+        x = strict::copySign(T(strict::isFinite(x) ? 0 : 1), x);
+        y = strict::copySign(T(strict::isFinite(y) ? 0 : 1), y);
     }
     else if (strict::isZero(y))
     {
-        x = copySign(T(1), x);
+        x = strict::copySign(T(1), x);
     }
     else if (isBelowPower<0>(x) && isBelowPower<0>(y))
     {
@@ -411,7 +425,8 @@ MDPRIM_OUT_OF_LINE T arcTangentAnywhere(T y, T x)
         scale = T(0.25);
     }
     const Octant<T> octant = octantOf(multiply(y, scale), multiply(x, scale));
-    return copySign(angleOf(octant.eighths, divide(octant.numerator, octant.denominator)), y);
+    return strict::copySign(angleOf(octant.eighths, divide(octant.numerator, octant.denominator)),
+                            y);
 }
 
 //! Returns atan2(\p y, \p x), where the larger of the two is of ordinary size.
@@ -428,9 +443,9 @@ template<typename T>
 MDPRIM_INLINE T arcTangent(T y, T x)
 {
     constexpr int c_limit = Format<T>::c_maxExponent / 2;
-    const T size = strict::add(strict::abs(x), strict::abs(y));
+    const T size = roughSize(x, y);
     return MDPRIM_LIKELY(allOf(isBetweenPowers<-c_limit, c_limit>(size), isSafeNumerator(y)))
-                   ? arcTangentOfOrdinary(y, x)
+                   ? arcTangentOfOrdinary(apart(y), apart(x))
                    : arcTangentAnywhere(y, x);
 }
 

@@ -15,9 +15,9 @@ namespace gmx::prim::detail
 template<typename T>
 MDPRIM_INLINE constexpr T sumOfProducts(T a, T b, T c, T d)
 {
-    const T product = strict::multiply(c, d);
+    const T product = scalar::multiply(c, d);
     const T excess = strict::fma(strict::negate(c), d, product);
-    return strict::subtract(strict::fma(a, b, product), excess);
+    return scalar::subtract(strict::fma(a, b, product), excess);
 }
 
 //! The number fraction * 2^exponent.
@@ -64,11 +64,11 @@ MDPRIM_HOST_DEVICE constexpr T addTo(Scaled<T> x, T y)
 {
     if (!strict::isFinite(y) || strict::isZero(x.fraction))
     {
-        return strict::add(x.fraction, y);
+        return scalar::add(x.fraction, y);
     }
     const int own = scaled(y).exponent;
     const int exponent = own > x.exponent ? own : x.exponent;
-    return scaleByPower(strict::add(scaleByPower(x.fraction, x.exponent - exponent),
+    return scaleByPower(scalar::add(scaleByPower(x.fraction, x.exponent - exponent),
                                     scaleByPower(y, -exponent)),
                         exponent);
 }

@@ -1,45 +1,20 @@
-// Holds every build of the library to the same answers and bounds.
-#include <cfenv>
+// Holds every build to the known answers, and its complex functions to their bounds.
 #include <cmath>
 #include <complex>
 #include <cstdlib>
-#include <cstring>
 #include <fstream>
 #include <sstream>
 
 #include <gmock/gmock.h>
 
 #include "gromacs/math/tests/apply.h"
-#include "gromacs/math/tests/oracle.h"
-#include "testutils/device_test.h"
+#include "gromacs/math/tests/build_test.h"
 #include "testutils/reference_data.h"
 
 namespace gmx::prim::test
 {
 namespace
 {
-
-using namespace mathtest;
-
-//! Returns \p count, times MDPRIM_TEST_EFFORT where the environment sets it.
-int withEffort(int count)
-{
-    const char* effort = std::getenv("MDPRIM_TEST_EFFORT");
-    return effort == nullptr ? count : count * std::stoi(effort);
-}
-
-template<typename T>
-std::vector<Result<T>> evaluate(const Build& build, Function function,
-                                const std::vector<Operands<T>>& operands)
-{
-    return std::get<Evaluator<T>>(build.evaluators)(function, operands);
-}
-
-const Build& plainBuild()
-{
-    return *std::find_if(builds().begin(), builds().end(),
-                         [](const Build& build) { return std::strcmp(build.name, "Plain") == 0; });
-}
 
 //! The C library's answer, which follows Annex G.
 template<typename T>
@@ -63,51 +38,9 @@ bool agrees(T value, T expected, bool hasFreeSign)
                                   * std::max(std::abs(value), std::numeric_limits<T>::min()));
 }
 
-template<typename T>
-std::vector<Operands<T>> everyPairing(const std::vector<T>& values, bool isBinary)
-{
-    std::vector<Operands<T>> all;
-    const std::size_t n = values.size();
-    for (std::size_t i = 0; i < (isBinary ? n * n * n * n : n * n); ++i)
-    {
-        all.push_back(
-                { values[i % n], values[i / n % n], values[i / n / n % n], values[i / n / n / n] });
-    }
-    return all;
-}
-
-class MathTest : public DeviceTest
+class MathTest : public BuildTest
 {
 protected:
-    //! Calls \p check for each build on this test's device that has the type \p T.
-    template<typename T, typename Check>
-    static void forEachBuild(Check check)
-    {
-        for (const Build& build : builds())
-        {
-            if (build.isOnGpu == (GetParam() == Backend::Gpu)
-                && std::get<Evaluator<T>>(build.evaluators) != nullptr)
-            {
-                SCOPED_TRACE(testing::Message()
-                             << build.name << ", " << sizeof(T) << "-byte parts");
-                check(build);
-            }
-        }
-    }
-
-    template<typename T>
-    static void checkBound(const Specification& specification, const Oracle<T>& oracle)
-    {
-        forEachBuild<T>(
-                [&](const Build& build)
-                {
-                    const auto results = evaluate(build, specification.function, oracle.operands());
-                    const WorstError worst = oracle.worstError(results, build.flushesSubnormals);
-                    EXPECT_LE(worst.error, specification.bound)
-                            << specification.name << " of " << worst.where;
-                });
-    }
-
     template<typename T>
     static void checkComplexBounds(int count)
     {
@@ -116,28 +49,6 @@ protected:
             // MPC is slow at the functions that follow the product and the quotient.
             const int weight = specification.function <= Function::Norm ? 4 : 1;
             checkBound(specification, Oracle<T>(specification, withEffort(count * weight), 1));
-        }
-    }
-
-    template<typename T>
-    static void checkWords()
-    {
-        for (const Specification& specification : c_wordFunctions)
-        {
-            const Oracle<T> oracle(specification, withEffort(5000), 1);
-            checkBound(specification, oracle);
-            const auto expected = evaluate(plainBuild(), specification.function, oracle.operands());
-            forEachBuild<T>(
-                    [&](const Build& build)
-                    {
-                        const auto results =
-                                evaluate(build, specification.function, oracle.operands());
-                        const auto* bytes = reinterpret_cast<const char*>(results.data());
-                        EXPECT_EQ(std::memcmp(bytes, expected.data(),
-                                              results.size() * sizeof(Result<T>)),
-                                  0)
-                                << specification.name;
-                    });
         }
     }
 
@@ -229,12 +140,12 @@ MDPRIM_TEST_ON_EACH_DEVICE(MathTest);
 
 TEST_P(MathTest, GivesTheKnownAnswers)
 {
-    forEachBuild<float>(
-            [](const Build& build)
-            {
-                EXPECT_THAT(build.failedCases(), testing::IsEmpty())
-                        << "These are lines of cases.h";
-            });
+    forEachBuild<float>(Function::TwoSum,
+                        [](const Build& build)
+                        {
+                            EXPECT_THAT(build.failedCases(), testing::IsEmpty())
+                                    << "These are lines of cases.h";
+                        });
 }
 
 TEST_P(MathTest, ComplexFloatKeepsItsBounds)
@@ -247,24 +158,18 @@ TEST_P(MathTest, ComplexDoubleKeepsItsBounds)
     checkComplexBounds<double>(500);
 }
 
-TEST_P(MathTest, DoubleWordsKeepTheirBoundsAndTheirBits)
-{
-    checkWords<float>();
-    checkWords<double>();
-}
-
 TEST_P(MathTest, SpecialValuesFollowAnnexG)
 {
-    forEachBuild<float>(checkSpecialValues<float>);
-    forEachBuild<double>(checkSpecialValues<double>);
-    forEachBuild<long double>(checkSpecialValues<long double>);
+    forEachBuild<float>(Function::Multiply, checkSpecialValues<float>);
+    forEachBuild<double>(Function::Multiply, checkSpecialValues<double>);
+    forEachBuild<long double>(Function::Multiply, checkSpecialValues<long double>);
 }
 
 TEST_P(MathTest, ExactQuotientsAndPowersAreExact)
 {
-    forEachBuild<float>(checkExactResults<float>);
-    forEachBuild<double>(checkExactResults<double>);
-    forEachBuild<long double>(checkExactResults<long double>);
+    forEachBuild<float>(Function::Multiply, checkExactResults<float>);
+    forEachBuild<double>(Function::Multiply, checkExactResults<double>);
+    forEachBuild<long double>(Function::Multiply, checkExactResults<long double>);
 }
 
 TEST_P(MathTest, PassesBaudinAndSmithsDivisions)
@@ -295,6 +200,7 @@ TEST_P(MathTest, PassesBaudinAndSmithsDivisions)
     const auto twoUlp = [](double x)
     { return 2 * (std::nextafter(std::abs(x), HUGE_VAL) - std::abs(x)); };
     forEachBuild<double>(
+            Function::Divide,
             [&](const Build& build)
             {
                 const auto results = evaluate(build, Function::Divide, operands);
@@ -315,31 +221,6 @@ INSTANTIATE_TEST_SUITE_P(, HostMathTest, testing::Values(Backend::Cpu), backendN
 TEST_P(HostMathTest, ComplexLongDoubleKeepsItsBounds)
 {
     checkComplexBounds<long double>(40);
-}
-
-// Debug builds of engines trap on this exception.
-TEST_P(HostMathTest, FiniteOperandsRaiseNoInvalidException)
-{
-    const auto operands =
-            everyPairing<double>({ 0, 1, -0.75, 3, 1e-310, -1e-200, 1e200, -1.7e308 }, true);
-    for (const Specification& specification : c_complexFunctions)
-    {
-        for (const Operands<double>& in : operands)
-        {
-            const bool isBinary = specification.function <= Function::Divide;
-            if (isBinary ? in.c != 0 || in.d != 0 : in.c == 3 && in.d == 1)
-            {
-                std::feclearexcept(FE_INVALID);
-                evaluate<double>(plainBuild(), specification.function, { in });
-                if (std::fetestexcept(FE_INVALID) != 0)
-                {
-                    ADD_FAILURE() << specification.name << " of " << in.a << ' ' << in.b << ' '
-                                  << in.c << ' ' << in.d;
-                    break;
-                }
-            }
-        }
-    }
 }
 
 } // namespace

@@ -33,7 +33,7 @@ std::vector<Result<T>> evaluateOnGpu(Function function, const std::vector<Operan
 
 static __global__ void casesKernel(Failures* failures)
 {
-    *failures = checkCases();
+    *failures = checkCases<true>();
 }
 
 inline std::vector<int> failedCasesOnGpu()
@@ -49,6 +49,7 @@ inline bool registerGpuBuild(const char* name)
     mathtest::builds().push_back({ name,
                                    true,
                                    false,
+                                   true,
                                    { evaluateOnGpu<float>, evaluateOnGpu<double>, nullptr },
                                    failedCasesOnGpu });
     return true;

@@ -6,6 +6,8 @@
 
 #include "gromacs/math/complex.h"
 #include "gromacs/math/double_word.h"
+#include "gromacs/math/matrix3.h"
+#include "gromacs/math/periodic_box.h"
 #include "gromacs/math/vec3.h"
 
 namespace gmx::prim::test
@@ -77,6 +79,115 @@ MDPRIM_HOST_DEVICE inline void checkVectors(Failures& failures)
     MDPRIM_CASE(isNear(norm(V(late(3e-30F), 0, 4e-30F)), 5e-30F, 2));
     MDPRIM_CASE(V(late(1.75F), -1.75F, 2).toIVec() == Vec3<int>(1, -1, 2));
     MDPRIM_CASE(V(Xyz<double>{ 2, 3, late(4.0) }) == a && static_cast<Xyz<float>>(a).z == 4);
+}
+
+MDPRIM_HOST_DEVICE inline void checkUnsignedOperands(Failures& failures)
+{
+    const Xyz<unsigned> steps{ late(1U), 2, 3 };
+    const Vec3<unsigned> own(steps);
+    MDPRIM_CASE((Vec3<float>(10, 10, 10) -= steps) == Vec3<int>(9, 8, 7));
+    MDPRIM_CASE((Vec3<long>(0, 10, 0) -= own) == Vec3<int>(-1, 8, -3));
+    MDPRIM_CASE((Vec3<DoubleSingle>(0, 0, 10) -= own.to<unsigned long>()) == Vec3<int>(-1, -2, 7));
+    Xyz<double> theirs{ 10, 10, 0 };
+    MDPRIM_CASE((theirs -= own).x == 9 && theirs.z == -3);
+    MDPRIM_CASE((Vec3<int>(0, -5, 4) - steps).toDVec() == Vec3<double>(-1, -7, 1));
+    MDPRIM_CASE((own + Vec3<int>(-2, 0, 0)).toDVec() == Vec3<double>(-1, 2, 3));
+    MDPRIM_CASE(Vec3<int>(-1, 2, 3) != Vec3<unsigned>(late(~0U), 2, 3));
+    MDPRIM_CASE(Vec3<int>(-6, 6, 0) / late(2U) == Vec3<int>(-3, 3, 0));
+    MDPRIM_CASE(Vec3<int>(-6, 6, 0) / late((1LL << 32) + 2) == Vec3<int>(0, 0, 0));
+}
+
+MDPRIM_HOST_DEVICE inline void checkVectorsAtTheEnds(Failures& failures)
+{
+    using V = Vec3<float>;
+    const V huge = unitVector(V(late(3e38F), -3e38F, 0));
+    MDPRIM_CASE(isNear(huge[0], 0.70710678F, 1) && huge[1] == -huge[0] && huge[2] == 0);
+    MDPRIM_CASE(unitVector(V(late(0x1p64F), 0x1.000002p-40F, 0)) == V(1, 0x1.000002p-104F, 0));
+    MDPRIM_CASE(
+            isNear(unitVector(Vec3<double>(0, late(1.7e308), 1.7e308))[1], 0.7071067811865475, 1));
+    const auto words = unitVector(Vec3<DoubleSingle>(late(0x3p125F), 0, 0x4p125F));
+    MDPRIM_CASE(abs(words[0] - 0.6) < 1e-14 && abs(words[2] - 0.8) < 1e-14);
+    MDPRIM_CASE(norm(V(late(2e19F), 1, 0)) == 2e19F && norm(V(0, late(0.0F), 0)) == 0);
+#ifndef __FAST_MATH__
+    MDPRIM_CASE(isNear(unitVector(V(late(1e-45F), 1e-45F, 0))[0], 0.70710678F, 1));
+#endif
+}
+
+MDPRIM_HOST_DEVICE inline void checkMatricesAndBoxes(Failures& failures)
+{
+    const float raw[3][3] = { { late(1.0F), 2, 3 }, { 0, 4, 5 }, { -1, 0, 6 } };
+    const Matrix3<float> m(raw);
+    const Vec3<float> v(1, late(10.0F), 100);
+    MDPRIM_CASE(m * v == Vec3<int>(321, 540, 599) && v * m == Vec3<int>(-99, 42, 653));
+    MDPRIM_CASE((m * Matrix3<int>::diagonal({ 1, 2, 3 }))[0] == Vec3<int>(1, 4, 9));
+    MDPRIM_CASE((m * m)[2] == Vec3<int>(-7, -2, 33) && transpose(m) != m
+                && transpose(transpose(m)) == m);
+    MDPRIM_CASE((m * Vec3<DoubleSingle>(late(1 + 0x1p-40), 0, 1))[0] == 4 + 0x1p-40);
+
+    const PeriodicBox<float> box(Vec3<double>(late(1000.1), 0, 8));
+    const Vec3<float> r = box.difference({ late(1000.09995), 900, 83.5 }, { 0.00005, 0, 0 });
+    MDPRIM_CASE(isNear(r[0], -1e-4F, 2) && r[1] == 900 && r[2] == 3.5F);
+}
+
+MDPRIM_HOST_DEVICE inline void checkWideIntegers(Failures& failures)
+{
+    const long large = late(1L << 60);
+    MDPRIM_CASE(Vec3<DoubleDouble>(large + 2, -large - 2, large - 1).to<long>()
+                == Vec3<long>(large + 2, -large - 2, large - 1));
+    MDPRIM_CASE(static_cast<long>(DoubleDouble(0x1p60, late(-0.5))) == large - 1
+                && static_cast<int>(DoubleSingle(-3, late(0x1p-40F))) == -2
+                && static_cast<int>(DoubleSingle(late(-0.75F))) == 0);
+    MDPRIM_CASE(static_cast<std::int64_t>(DoubleSingle(late(INT64_MAX))) == INT64_MAX
+                && static_cast<std::int64_t>(DoubleDouble(late(INT64_MIN))) == INT64_MIN
+                && static_cast<std::uint64_t>(DoubleDouble(late(UINT64_MAX))) == UINT64_MAX);
+    MDPRIM_CASE(DoubleSingle(large + 1).low() == 1 && DoubleSingle(-large - 1).low() == -1
+                && DoubleSingle(late(~0ULL)).low() == -1 && DoubleSingle(late(~0U)).low() == -1
+                && DoubleSingle(late(INT32_MIN + 1)).low() == 1);
+#if !defined(__STRICT_ANSI__) && !defined(__CUDACC__)
+    const __int128 wide = (__int128{ large } << 40) + (1L << 40);
+    MDPRIM_CASE(DoubleDouble(wide).low() == 0x1p40 && DoubleSingle(-wide).low() == -0x1p40F
+                && static_cast<__int128>(DoubleDouble(wide)) == wide
+                && DoubleSingle(0x1p100F) - wide == -0x1p40);
+    MDPRIM_CASE(DoubleDouble((wide << 20) + 1) < (wide << 20) + 1);
+#endif
+    MDPRIM_CASE(DoubleSingle(DoubleDouble(large + 1)).low() == 1);
+    // The low word rounds up to a tie, and the odd high word gives way.
+    const DoubleSingle tie(large + (3L << 36) - 1);
+    MDPRIM_CASE(tie.high() == 0x1.000004p60F && tie.low() == -0x1p36F);
+}
+
+template<typename T>
+MDPRIM_HOST_DEVICE void checkZerosAndOverflow(Failures& failures)
+{
+    using Words = DoubleWord<T>;
+    const T minus = strict::negate(late(T(0)));
+    const auto isMinusZero = [](auto x)
+    { return strict::isZero(detail::highOf(x)) && strict::isNegative(detail::highOf(x)); };
+    const Words zero = late(T(0));
+    MDPRIM_CASE(isMinusZero(-zero + -zero) && isMinusZero(-zero - zero)
+                && isMinusZero(minus - zero));
+    MDPRIM_CASE(isMinusZero(-zero - late(0)) && isMinusZero(-zero - late(0UL))
+                && isMinusZero(-zero - late(0.0)) && !isMinusZero(late(0) - zero));
+    MDPRIM_CASE(isMinusZero(zero * late(-16777217)) && isMinusZero(zero / late(-(1L << 60) - 1)));
+    MDPRIM_CASE(isMinusZero(floor(-zero)) && isMinusZero(sqrt(-zero)) && !isMinusZero(abs(-zero)));
+    T word = minus;
+    MDPRIM_CASE(isMinusZero(word -= zero) && !isMinusZero(word += zero));
+    MDPRIM_CASE(floor(Words(1, late(T(-1e-20)))) == 0 && floor(Words(late(T(-0.5)))) == -1);
+    MDPRIM_CASE(exp(zero) == 1 && log(zero + 1) == 0 && exp(zero - 2000) == 0
+                && isinf(exp(zero + 710)) && isinf(log(zero)) && log(zero) < 0
+                && isnan(log(zero - 1)));
+
+    // The high words alone would overflow.
+    constexpr T c_max = detail::Format<T>::c_max;
+    const T half = late(T(detail::c_powerOfTwo<T, detail::Format<T>::c_maxExponent
+                                                          - detail::Format<T>::c_digits>));
+    MDPRIM_CASE(Words(c_max, half / -2) + half == Words(c_max, half / 2)
+                && isinf(Words(c_max) + half));
+    word = c_max;
+    MDPRIM_CASE((word += Words(half, -1)) == c_max && strict::isInfinite(word += Words(half)));
+
+    const T nan = late(T(detail::Format<T>::c_nan));
+    MDPRIM_CASE(!strict::less(nan, half) && !strict::less(half, nan) && !strict::equal(nan, half));
 }
 
 MDPRIM_HOST_DEVICE inline void checkDoubleWords(Failures& failures)
@@ -170,9 +281,9 @@ MDPRIM_HOST_DEVICE void checkComplex(Failures& failures)
                 && norm(z) == 25);
 }
 
-MDPRIM_HOST_DEVICE inline void checkComplexExtremes(Failures& failures)
+template<typename Z>
+MDPRIM_HOST_DEVICE void checkComplexExtremes(Failures& failures)
 {
-    using Z = Complex<double>;
     MDPRIM_CASE(isNear(abs(Z(late(3e200), 4e200)), 5e200, 1)
                 && isNear(abs(Z(late(3e-200), 4e-200)), 5e-200, 1));
     MDPRIM_CASE(Z(late(1e308), 1e308) / Z(1e308, late(1e308)) == 1);
@@ -181,15 +292,25 @@ MDPRIM_HOST_DEVICE inline void checkComplexExtremes(Failures& failures)
                 && isNear(large.imag(), 1.5790437551806911e308, 2));
 }
 
-MDPRIM_HOST_DEVICE inline Failures checkCases()
+template<bool WithComplex>
+MDPRIM_HOST_DEVICE Failures checkCases()
 {
     Failures failures{};
     checkVectors(failures);
+    checkUnsignedOperands(failures);
+    checkVectorsAtTheEnds(failures);
+    checkMatricesAndBoxes(failures);
+    checkWideIntegers(failures);
+    checkZerosAndOverflow<float>(failures);
+    checkZerosAndOverflow<double>(failures);
     checkDoubleWords(failures);
     checkAccumulators(failures);
-    checkComplex<float>(failures);
-    checkComplex<double>(failures);
-    checkComplexExtremes(failures);
+    if constexpr (WithComplex)
+    {
+        checkComplex<float>(failures);
+        checkComplex<double>(failures);
+        checkComplexExtremes<Complex<double>>(failures);
+    }
     return failures;
 }
 

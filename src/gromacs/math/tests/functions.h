@@ -20,7 +20,11 @@ enum class Function
     Pow, PowInteger, Sin, Cos, Tan, Sinh, Cosh, Tanh, Asin, Acos, Atan, Asinh, Acosh, Atanh,
     // On double words.
     TwoSum, TwoProduct, WordsPlusWord, WordsPlusWords, WordsMinusWords, WordsTimesWord,
-    WordsTimesWords, WordsOverWord, WordOverWords, WordsOverWords, WordsSqrt, WordsIntoWord
+    WordsTimesWords, WordsOverWord, WordOverWords, WordsOverWords, WordsSqrt, WordsIntoWord,
+    WordsPlusInteger, WordsTimesInteger, WordsOverInteger, WordsFloor, WordsExp, WordsLog,
+    // Others that have the same bits everywhere.
+    VectorPlusWords, VectorMinusWord, Drift, SumOfProducts, Kick, Dot, Cross, UnitVector, MatrixProduct,
+    PeriodicDifference, End
 };
 // clang-format on
 
@@ -85,6 +89,12 @@ inline constexpr Specification c_wordFunctions[] = {
     { Function::WordsOverWords, "words / words", 9.8, Measure::Words },
     { Function::WordsSqrt, "sqrt(words)", 3.125, Measure::Words },
     { Function::WordsIntoWord, "word += words", 0.5, Measure::EachPart },
+    { Function::WordsPlusInteger, "words + integer", 2, Measure::Words },
+    { Function::WordsTimesInteger, "words * integer", 2, Measure::Words },
+    { Function::WordsOverInteger, "words / integer", 3, Measure::Words },
+    { Function::WordsFloor, "floor(words)", 0, Measure::Words },
+    { Function::WordsExp, "exp(words)", 4, Measure::Words },
+    { Function::WordsLog, "log(words)", 8, Measure::Words },
 };
 
 //! Two complex numbers, or two double words.
@@ -111,10 +121,18 @@ struct Build
     bool isOnGpu;
     //! Whether it runs as in a process that was linked with fast-math.
     bool flushesSubnormals;
+    //! Whether it has the functions before Function::TwoSum, which take long to compile.
+    bool hasComplex;
     std::tuple<Evaluator<float>, Evaluator<double>, Evaluator<long double>> evaluators;
     //! Returns the lines of cases.h that fail.
     std::vector<int> (*failedCases)();
 };
+
+//! Whether the second operand of \p function is an integer as wide as a word.
+constexpr bool takesInteger(Function function)
+{
+    return function >= Function::WordsPlusInteger && function <= Function::WordsOverInteger;
+}
 
 inline std::vector<Build>& builds()
 {

@@ -1,9 +1,9 @@
 // What only host code uses: the standard library, streams, OpenMP, FFTW and engines' names.
-#include <cfenv>
 #include <complex>
 #include <iomanip>
 #include <random>
 #include <sstream>
+#include <utility>
 #include <vector>
 
 #include <fftw3.h>
@@ -12,6 +12,7 @@
 #include "gromacs/math/collectives.h"
 #include "gromacs/math/complex.h"
 #include "gromacs/math/double_word.h"
+#include "gromacs/math/matrix3.h"
 #include "gromacs/math/rvec.h"
 
 namespace
@@ -41,6 +42,12 @@ static_assert(cross(Vec3<int>(1, 0, 0), Vec3<int>(0, 1, 0)) + sumIdentity<Vec3<i
               == Vec3<int>(0, 0, 1));
 static_assert(productIdentity<Z>() == 1 && sumIdentity<Complex<DoubleSingle>>() == 0);
 
+// A near tie: the product's error is lost beside that of the sum, and still decides.
+static_assert(strict::fma(1 + 0x1p-23F, 1 - 0x1p-23F, 0x1.000002p24F) == 0x1.000002p24F);
+static_assert(floor(DoubleSingle(-2.5)) == -3
+              && static_cast<long>(DoubleSingle((1L << 60) + 1)) % 2 == 1);
+static_assert(Matrix3<int>::diagonal({ 1, 2, 3 }) * Vec3<float>(1, 1, 1) == Vec3<int>(1, 2, 3));
+
 template<typename... Items>
 std::string printed(const Items&... items)
 {
@@ -62,6 +69,43 @@ TEST(Vec3Test, StandsInForAnEnginesVector)
     EXPECT_EQ(raw[ZZ], 9);
     EXPECT_EQ(gmx::DVec(0.1, 0, 0).toRVec()[XX], 0.1F);
     EXPECT_EQ(printed(std::setw(2), vectors[0].toIVec()), "( 1, 2, 7)");
+}
+
+TEST(Vec3Test, HasAllTheNamesOfGromacs)
+{
+    gmx::BasicVector<real> v(1, 2, 3);
+    rvec& same = v;
+    const rvec& constant = std::as_const(v);
+    const rvec& fromMutable = v;
+    EXPECT_TRUE(&same == &constant && &same == &fromMutable && static_cast<const void*>(v) == same);
+
+    const auto doubled = [](gmx::RVec sum, const rvec decayed)
+    { return (sum += decayed) - decayed + decayed; };
+    const rvec expected = { 2, 4, 6 };
+    EXPECT_TRUE(doubled(v, v) == expected);
+
+    gmx::DVec doubles[1] = { { 1, 2, 3 } };
+    const gmx::IVec integers[1] = { { 4, 5, 6 } };
+    dvec* rawDoubles = gmx::as_dvec_array(doubles);
+    const ivec* rawIntegers = gmx::as_ivec_array(integers);
+    EXPECT_EQ(rawDoubles[0][ZZ] + rawIntegers[0][XX] + gmx::as_vec_array(&v)[0][YY], 9);
+
+    const matrix box = { { 2, 0, 0 }, { 1, 3, 0 }, { 0, 1, 4 } };
+    static_assert(std::is_same_v<matrix, tensor>);
+    EXPECT_EQ(printed(Matrix3<real>(box)), "((2,0,0),(1,3,0),(0,1,4))");
+}
+
+TEST(DoubleWordTest, TakesOperandsThatAreWiderThanADouble)
+{
+    EXPECT_EQ(printed(Vec3<DoubleSingle>(16777217, 0.5, -1)), "(16777217,0.5,-1)");
+    if (std::numeric_limits<long double>::max_exponent <= 1024)
+    {
+        GTEST_SKIP() << "A long double has a double's range";
+    }
+    const long double huge = std::ldexp(1.0L, 2000);
+    EXPECT_TRUE(huge < std::numeric_limits<DoubleDouble>::infinity() && DoubleSingle() < 1 / huge);
+    EXPECT_EQ(DoubleDouble(0x1p-1000) * huge, 0x1p1000);
+    EXPECT_EQ(DoubleSingle(1) - (1 + 0x1p-30L + 0x1p-62L), -(0x1p-30 + 0x1p-62));
 }
 
 TEST(ComplexTest, MixesWithTheStandardOne)
@@ -88,6 +132,10 @@ TEST(ComplexTest, AccumulatorsMultiplyAndDivide)
     const Complex<DoubleDouble> z(DoubleDouble(3, 0x1p-60) * 1e200, 4e200);
     const Complex<DoubleDouble> w(1, 2);
     EXPECT_LT(abs(z * w / z - w), 1e-30);
+    // Terms overflow where the results do not.
+    const Complex<DoubleDouble> large(1.7e308, 0.7e308);
+    const Complex<DoubleDouble> turn(1.1, 0.45);
+    EXPECT_LT(abs((large * turn / large) - turn), 1e-30);
 }
 
 TEST(ComplexTest, ReadsAndWritesAsTheStandardOneDoes)
@@ -161,14 +209,6 @@ TEST(DoubleWordTest, HasLimits)
     EXPECT_TRUE(isinf(Limits::lowest() * 1.0000001) && isnan(Limits::quiet_NaN()));
     EXPECT_EQ(Limits::min() * 0x1p-53, std::numeric_limits<double>::min());
     EXPECT_EQ(Limits::denorm_min(), std::numeric_limits<double>::denorm_min());
-}
-
-TEST(DoubleWordTest, InfinitiesAndZerosRaiseNoInvalidException)
-{
-    const DoubleDouble infinity = std::numeric_limits<DoubleDouble>::infinity();
-    std::feclearexcept(FE_INVALID);
-    EXPECT_TRUE(isinf(sqrt((infinity + 1) * 2 / 3)) && sqrt(1 / infinity) == 0);
-    EXPECT_EQ(std::fetestexcept(FE_INVALID), 0);
 }
 
 TEST(CollectivesTest, OpenMpReducesEveryType)

@@ -80,7 +80,53 @@ public:
         return { a, b, c, d };
     }
 
-    Operands<T> wordOperands()
+    Operands<T> wordOperands(Function function)
+    {
+        Operands<T> in = ordinaryWords();
+        const auto withLow = [&](T high) { return Operands<T>{ high, lowWordOf(high), 0, 0 }; };
+        if (takesInteger(function))
+        {
+            const int bits = integer(0, 2) == 0 ? integer(1, 8 * sizeof(T) - 2)
+                                                : integer(Limits::digits, 8 * sizeof(T) - 2);
+            const long double whole = std::copysign(
+                    std::ldexp(1.0L, bits) + (random_() >> (64 - integer(1, bits))), in.c);
+            in.c = static_cast<T>(whole);
+            in.d = static_cast<T>(whole - in.c);
+            if (function == Function::WordsPlusInteger)
+            {
+                in.a = integer(0, 1) == 0 ? -in.c : word(2) * in.c;
+                in.b = lowWordOf(in.a);
+            }
+        }
+        else if (function == Function::WordsFloor)
+        {
+            const T x = withExponent(-2, 2 * Limits::digits + 2);
+            in = withLow(integer(0, 1) == 0 ? x : std::copysign(std::ceil(std::abs(x)), x));
+        }
+        else if (function == Function::WordsExp)
+        {
+            const T lowest = std::log(Limits::min()) + Limits::digits;
+            const T anywhere =
+                    lowest + std::abs(uniform(std::log(Limits::max()) - lowest - T(0.01)));
+            in = withLow(integer(0, 1) == 0
+                                 ? anywhere
+                                 : withExponent(-2 * Limits::digits, 1) * T(integer(1, 2)));
+        }
+        else if (function == Function::WordsLog)
+        {
+            const T choices[] = { std::abs(in.a), T(1.25) + uniform(0.75),
+                                  1 + withExponent(-Limits::digits - 2, -2),
+                                  std::abs(withExponent(Limits::min_exponent + 2 * Limits::digits,
+                                                        Limits::max_exponent - 1)) };
+            in = withLow(choices[integer(0, 3)]);
+        }
+        return in;
+    }
+
+private:
+    using Limits = std::numeric_limits<T>;
+
+    Operands<T> ordinaryWords()
     {
         const int range = integer(0, 1) == 0 ? 2 : (Limits::max_exponent - 4 * Limits::digits) / 2;
         const T a = word(range);
@@ -88,9 +134,6 @@ public:
         const T c = integer(0, 2) == 0 ? (integer(0, 1) == 0 ? near : -near) : word(range);
         return { a, lowWordOf(a), c, lowWordOf(c) };
     }
-
-private:
-    using Limits = std::numeric_limits<T>;
 
     int integer(int low, int high)
     {
@@ -242,12 +285,18 @@ void evaluateWords(Function function, Number& result, Number& x, Number& y)
     {
         case Function::TwoSum: mpfr_add(out, x.re(), y.re(), MPFR_RNDN); break;
         case Function::TwoProduct: mpfr_mul(out, x.re(), y.re(), MPFR_RNDN); break;
+        case Function::WordsPlusInteger:
         case Function::WordsPlusWords: mpfr_add(out, sums.re(), sums.im(), MPFR_RNDN); break;
         case Function::WordsMinusWords: mpfr_sub(out, sums.re(), sums.im(), MPFR_RNDN); break;
         case Function::WordsTimesWord: mpfr_mul(out, sums.re(), y.re(), MPFR_RNDN); break;
+        case Function::WordsTimesInteger:
         case Function::WordsTimesWords: mpfr_mul(out, sums.re(), sums.im(), MPFR_RNDN); break;
         case Function::WordsOverWord: mpfr_div(out, sums.re(), y.re(), MPFR_RNDN); break;
         case Function::WordOverWords: mpfr_div(out, x.re(), sums.im(), MPFR_RNDN); break;
+        case Function::WordsFloor: mpfr_floor(out, sums.re()); break;
+        case Function::WordsExp: mpfr_exp(out, sums.re(), MPFR_RNDN); break;
+        case Function::WordsLog: mpfr_log(out, sums.re(), MPFR_RNDN); break;
+        case Function::WordsOverInteger:
         case Function::WordsOverWords: mpfr_div(out, sums.re(), sums.im(), MPFR_RNDN); break;
         case Function::WordsSqrt:
             mpfr_abs(out, sums.re(), MPFR_RNDN);
@@ -322,7 +371,7 @@ Oracle<T>::Oracle(const Specification& specification, int count, std::uint64_t s
     for (int i = 0; i < count; ++i)
     {
         const Operands<T> in = operands_.emplace_back(
-                isOnWords ? sampler.wordOperands() : sampler.complexOperands(function));
+                isOnWords ? sampler.wordOperands(function) : sampler.complexOperands(function));
         Number z(in.a, in.b);
         Number w(in.c, in.d);
         Exact& exact = exact_[i];
