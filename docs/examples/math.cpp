@@ -6,6 +6,9 @@
 #include "gromacs/math/collectives.h"
 #include "gromacs/math/complex.h"
 #include "gromacs/math/double_word.h"
+#include "gromacs/math/matrix3.h"
+#include "gromacs/math/periodic_box.h"
+#include "gromacs/math/strict_vec3.h"
 #include "gromacs/math/vec3.h"
 
 using namespace gmx::prim;
@@ -36,6 +39,21 @@ bool usesDoubleWords()
     //! [words]
     std::cout << force << ' ' << r << '\n';
     return total[0] == 16777217 && std::abs(r[0] - 1e-4) < 1e-10;
+}
+
+bool usesStrictArithmetic()
+{
+    //! [strict]
+    const PeriodicBox<float> box(Vec3<double>(100, 100, 100));
+    Vec3<DoubleSingle> a(99.99995, 0, 0);
+    const Vec3<DoubleSingle> b(0.00005, 0, 0);
+    const Vec3<float> r = box.difference(a, b); // -1.0e-4, across the face
+    const float inverseSquare = strict::divide(1.0F, strict::norm2(r));
+
+    a += strict::multiply(0.002F, Vec3<float>(0, 1, 0)); // a drift
+    a = Matrix3<float>::diagonal({ 2, 1, 1 }) * a;       // a barostat's scaling
+    //! [strict]
+    return std::abs(inverseSquare - 1e8) < 1e3 && abs(a[0] - 199.9999) < 1e-11;
 }
 
 #ifdef __CUDACC__
@@ -76,5 +94,9 @@ int main()
         return 1;
     }
 #endif
+    if (!usesStrictArithmetic())
+    {
+        return 1;
+    }
     return usesComplexNumbers() && usesDoubleWords() ? 0 : 1;
 }

@@ -7,6 +7,7 @@
 
 #include "gromacs/math/complex.h"
 #include "gromacs/math/double_word.h"
+#include "gromacs/math/vec3.h"
 #include "testutils/comparison.h"
 
 namespace gmx::prim::test
@@ -111,8 +112,43 @@ void addDoubleDouble(const std::string& name, Ours ours, Theirs theirs)
                   });
 }
 
+//! Times x += dt * v for the atoms of a small system, in a plain loop.
+template<typename Position, typename Real>
+Timer driftTimer(std::size_t atoms)
+{
+    std::mt19937_64 random(benchmarkSeed());
+    const auto part = [&random] { return std::uniform_real_distribution<double>(-1, 1)(random); };
+    std::vector<Vec3<Position>> positions(atoms);
+    std::vector<Vec3<Real>> velocities(atoms);
+    for (std::size_t i = 0; i < atoms; ++i)
+    {
+        positions[i] = 17 * Vec3<Position>(part(), part(), part());
+        velocities[i] = Vec3<Real>(Vec3<double>(part(), part(), part()));
+    }
+    return wallTimer(
+            [positions, velocities, atoms]() mutable
+            {
+                Vec3<Position>* __restrict x = positions.data();
+                const Vec3<Real>* __restrict v = velocities.data();
+                for (std::size_t i = 0, count = atoms; i < count; ++i)
+                {
+                    x[i] += Real(0.005) * v[i];
+                }
+            });
+}
+
 void addComparisons()
 {
+    for (const std::size_t atoms : { 32000, 1000000 })
+    {
+        addComparison(
+                "math/drift/double-single/" + std::to_string(atoms),
+                [atoms](const Compare& compare)
+                {
+                    compare(driftTimer<DoubleSingle, float>(atoms),
+                            { { "plain loop in double", 0.4, driftTimer<double, double>(atoms) } });
+                });
+    }
     addComplexComparisons<float>();
     addComplexComparisons<double>();
     addDoubleDouble(
