@@ -65,7 +65,7 @@ endif()
 add_library(mdprim INTERFACE)
 add_library(mdprim::mdprim ALIAS mdprim)
 # Each uses only those before it.
-set(mdprim_modules math gpu_utils reduction linearalgebra)
+set(mdprim_modules math gpu_utils reduction sorting linearalgebra)
 foreach(module IN LISTS mdprim_modules)
     add_subdirectory(src/gromacs/${module})
     target_link_libraries(mdprim INTERFACE mdprim::${module})

@@ -21,6 +21,10 @@ constexpr Index c_updatedBytesWorthThreads = Index{ 256 } << 10;
 constexpr Index c_multipliedBytesWorthThreads = Index{ 96 } << 10;
 //! The terms of a sum, or the pointers of a table that is checked.
 constexpr Index c_termsWorthThreads = Index{ 1 } << 15;
+//! The counts of a scan, or the flags of a selection.
+constexpr Index c_scannedElementsWorthThreads = Index{ 1 } << 16;
+//! The keys of a sort.
+constexpr Index c_sortedKeysWorthThreads = Index{ 1 } << 15;
 //! The time that a user's functor needs on one thread.
 constexpr double c_microsecondsWorthThreads = 6;
 

@@ -26,6 +26,14 @@ void throwFor(Fault fault, Index detail)
         case Fault::IntegerSum:
             fail<std::range_error>("a sum is outside the range of its integer result; the nearest "
                                    "value in range was stored");
+        case Fault::ScanTotal:
+            fail<std::range_error>("exclusiveScan met a sum outside the range of its offsets' "
+                                   "type, so those offsets are not valid");
+        case Fault::KeyRange:
+            fail<std::out_of_range>("sortByKey met a key that is negative, or not below keyCount");
+        case Fault::NoRoom:
+            fail<std::length_error>("select needs room for ", detail,
+                                    " indices; only those that fit were written and counted");
         case Fault::ScatterTotal:
             fail<std::range_error>("total ", detail,
                                    " of a ScatterSum is too large for its resolution");

@@ -19,6 +19,9 @@ enum class Fault
     GroupIndex,  //!< An item's group has no factor.
     ValueRange,  //!< A value does not fit its integer or fixed-point destination.
     IntegerSum,  //!< A sum does not fit its integer result.
+    ScanTotal,   //!< A sum of counts does not fit its offset.
+    KeyRange,    //!< A key of a sort is outside its stated range.
+    NoRoom,      //!< A selection's indices do not fit. The detail is their number.
     ScatterTotal //!< A ScatterSum's cell is too large. The detail is that cell.
 };
 
