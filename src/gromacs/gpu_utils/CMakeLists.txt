@@ -23,6 +23,10 @@ mdprim_add_module(gpu_utils
         transfer/cuda/bus_transfer.cpp transfer/cuda/copy_kernel.cu transfer/cuda/copy_launcher.cpp
         transfer/cuda/staged_chunk.cpp transfer/cuda/staging_ring.cpp)
 
+# Lets the compiler work out both sides of a choice, and so vectorise. The loops run with traps off.
+set_source_files_properties(transfer/cpu/simd_kernels.cpp PROPERTIES
+                            COMPILE_OPTIONS -fno-trapping-math)
+
 if(MDPRIM_TESTS)
     add_subdirectory(tests)
 endif()

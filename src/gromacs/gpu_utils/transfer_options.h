@@ -11,6 +11,7 @@
 #include <initializer_list>
 #include <optional>
 
+#include "gromacs/gpu_utils/arrays/wide_integer.h"
 #include "gromacs/gpu_utils/encoded_view.h"
 #include "gromacs/gpu_utils/index_map.h"
 
@@ -24,6 +25,28 @@ constexpr int c_maxComponentValues = 4;
 
 [[noreturn]] void failComponentValues(std::size_t count);
 
+//! A double, or a 64-bit integer with all its digits.
+struct Constant
+{
+    double value = 0;
+    //! What rounding an integer to `value` lost.
+    int lost = 0;
+
+    template<typename Number>
+    static Constant of(const Number& number)
+    {
+        if constexpr (std::is_integral_v<Number> && sizeof(Number) == 8)
+        {
+            const auto rounded = static_cast<double>(number);
+            return { rounded, static_cast<int>(number - static_cast<WideInteger>(rounded)) };
+        }
+        else
+        {
+            return { static_cast<double>(number), 0 };
+        }
+    }
+};
+
 } // namespace detail
 
 //! \libinternal \brief One value for all components, or one for each of up to four.
@@ -31,7 +54,11 @@ class ComponentValues
 {
 public:
     //! Gives every component \p value.
-    ComponentValues(double value) : values_{ value }, count_(1) {}
+    ComponentValues(double value) : values_{ { { value, 0 } } }, count_(1) {}
+    //! Gives every component the integer \p value, exactly.
+    template<typename Integer, std::enable_if_t<std::is_integral_v<Integer>, int> = 0>
+    ComponentValues(Integer value) : values_{ detail::Constant::of(value) }, count_(1)
+    {}
 
     //! Gives each component its value.
     ComponentValues(std::initializer_list<double> values) : count_(static_cast<int>(values.size()))
@@ -40,9 +67,9 @@ public:
         {
             detail::failComponentValues(values.size());
         }
-        for (int c = 0; c < count_; ++c)
+        for (std::size_t c = 0; c < values.size(); ++c)
         {
-            values_[c] = values.begin()[c];
+            values_[c].value = values.begin()[c];
         }
     }
 
@@ -55,19 +82,24 @@ public:
                       "At most four components can each have a value");
         std::array<typename Traits::Component, Traits::c_components> components;
         __builtin_memcpy(&components, &vector, sizeof(vector));
-        for (int c = 0; c < count_; ++c)
+        for (std::size_t c = 0; c < components.size(); ++c)
         {
-            values_[c] = static_cast<double>(components[c]);
+            values_[c] = detail::Constant::of(components[c]);
         }
     }
 
     //! Returns how many values were given.
     int count() const { return count_; }
     //! Returns the value of \p component, which must have one.
-    double operator[](Index component) const { return values_[count_ == 1 ? 0 : component]; }
+    double operator[](Index component) const { return constant(component).value; }
+    //! Returns that value with all its digits, for the planner.
+    const detail::Constant& constant(Index component) const
+    {
+        return values_[count_ == 1 ? 0 : static_cast<std::size_t>(component)];
+    }
 
 private:
-    std::array<double, detail::c_maxComponentValues> values_{};
+    std::array<detail::Constant, detail::c_maxComponentValues> values_{};
     int count_;
 };
 
@@ -82,7 +114,7 @@ struct TransferSettings
     std::optional<double> factor;
     bool adds = false;
     std::optional<ComponentValues> fill;
-    std::optional<double> laneConstant;
+    std::optional<Constant> laneConstant;
     std::optional<KeptArray> laneSource;
 };
 
@@ -92,7 +124,7 @@ struct TransferSettings
  * \brief Options for upload(), download() and copy(), in any combination.
  *
  * Each element becomes `(source - origin) * factor`, computed in double and then converted. With
- * neither, it has the bits of a C++ cast. Components lie along the last axis.
+ * neither, the source's exact value is rounded once. Components lie along the last axis.
  */
 class TransferOptions
 {
@@ -144,11 +176,12 @@ public:
     }
 
     //! Sets the lane after each item's xyz to \p value. It is a fourth component or padding.
-    TransferOptions& fourthLane(double value)
+    TransferOptions& fourthLane(double value) { return setLane({ value, 0 }); }
+    //! Sets that lane to the integer \p value, exactly.
+    template<typename Integer, std::enable_if_t<std::is_integral_v<Integer>, int> = 0>
+    TransferOptions& fourthLane(Integer value)
     {
-        settings_.laneConstant = value;
-        settings_.laneSource.reset();
-        return *this;
+        return setLane(detail::Constant::of(value));
     }
     //! Sets that lane from one value per item, which lives with the source and shares its map.
     template<typename X, typename = std::enable_if_t<detail::c_isArray<X&>>>
@@ -165,6 +198,13 @@ public:
     const detail::TransferSettings& settings() const { return settings_; }
 
 private:
+    TransferOptions& setLane(const detail::Constant& value)
+    {
+        settings_.laneConstant = value;
+        settings_.laneSource.reset();
+        return *this;
+    }
+
     detail::TransferSettings settings_;
 };
 

@@ -1,9 +1,11 @@
+find_library(MDPRIM_MPFR_LIBRARY mpfr REQUIRED)
 mdprim_add_test(gpu_utils
     SOURCES
         device_array.cpp engine_round_trips.cpp layout.cpp planner.cpp transfer.cpp
-        transfer_errors.cpp transfer_property.cpp
+        transfer_conversions.cpp transfer_errors.cpp transfer_property.cpp
     KERNEL_SOURCES for_each.cpp walk.cpp
-    CUDA_SOURCES stream_order.cpp vector_casts.cu)
+    CUDA_SOURCES stream_order.cpp transfer_memory.cpp vector_casts.cu
+    LIBRARIES ${MDPRIM_MPFR_LIBRARY})
 
 mdprim_add_refused_code(gpu_utils refused_code.cpp
     "FLOAT3_OF_DOUBLES=cannot change the scalar type"

@@ -150,8 +150,33 @@ TEST_P(TransferErrorTest, ReportsValuesThatAnIntegerCannotHold)
     EXPECT_THROW(upload(stream(), viewOf(results), integers.view(), TransferOptions().add()),
                  std::range_error);
     EXPECT_THAT(toHost(integers), ElementsAre(2, INT32_MAX, INT32_MIN, 0, INT32_MIN));
-    EXPECT_THROW(upload(stream(), viewOf(results), integers.view(), TransferOptions().fill(1e10)),
-                 std::range_error);
+}
+
+TEST_P(TransferErrorTest, OnlyAFillThatIsStoredHasToFit)
+{
+    const int values[] = { 1, 2, 3 };
+    const auto from = viewOf(values, Layout::rows(1, 3));
+    DeviceArray<int> dense(stream(), Layout::rows(1, 3));
+    upload(stream(), from, dense, TransferOptions().fill(1e10));
+    EXPECT_THAT(toHost(dense), ElementsAre(1, 2, 3));
+
+    DeviceArray<int> padded(stream(), Layout::rows(1, 3, 4));
+    EXPECT_THROW(upload(stream(), from, padded, TransferOptions().fill(1e10)), std::range_error);
+    EXPECT_THAT(toHost(padded), Each(0));
+    upload(stream(), from, padded, TransferOptions().fill({ NAN, NAN, NAN, 4 }));
+    EXPECT_THAT(toHost(padded), ElementsAre(1, 2, 3, 4));
+    upload(stream(), from, padded, TransferOptions().fourthLane(5).fill(1e10));
+    EXPECT_THAT(toHost(padded), ElementsAre(1, 2, 3, 5));
+}
+
+TEST_P(TransferErrorTest, IntegerConstantsKeepAllTheirDigits)
+{
+    const std::int64_t values[] = { 1, 2, 3 };
+    const std::int64_t odd = -(std::int64_t{ 1 } << 60) - 1;
+    DeviceArray<std::int64_t> array(stream(), Layout::rows(1, 3, 5));
+    upload(stream(), viewOf(values, Layout::rows(1, 3)), array,
+           TransferOptions().fourthLane(odd).fill(INT64_MAX));
+    EXPECT_THAT(toHost(array), ElementsAre(1, 2, 3, odd, INT64_MAX));
 }
 
 TEST_P(TransferErrorTest, ReportsAFixedPointTotalThatOverflows)

@@ -1,5 +1,6 @@
 #include "gromacs/gpu_utils/transfer/cpu/host_copy.h"
 
+#include <algorithm>
 #include <atomic>
 
 #include "gromacs/gpu_utils/cpu/float_mode.h"
@@ -25,8 +26,69 @@ CopyTask pieceOf(const CopyTask& task, Index piece, Index pieces)
     return sliced(task, cut.axis, share.first, share.count);
 }
 
+//! Returns the task that copies the scalars of \p piece unchanged between \p from and \p to.
+CopyTask plainCopy(CopyTask piece, const StridedBuffer& from, const StridedBuffer& to, MapRole role)
+{
+    piece.from = from;
+    piece.to = to;
+    piece.arithmetic = {};
+    piece.mapRole = role;
+    return piece;
+}
+
+//! Gathers a small \p piece into dense buffers, where the vector loops can convert it.
+// NOLINTNEXTLINE(misc-no-recursion): its own tasks are copies, or dense.
+bool convertInBuffers(const CopyTask& piece, int operation, char* sources, char* results)
+{
+    CopyTask dense = piece;
+    dense.from = denseSide(piece, piece.to, piece.from, sources);
+    dense.to = denseSide(piece, piece.to, piece.to, results);
+    dense.mapRole = MapRole::None;
+    dense.fillsHoles = false;
+    const bool gathers = piece.mapRole == MapRole::Gather;
+    const bool scatters = piece.mapRole == MapRole::Scatter;
+
+    const auto load = [&](const StridedBuffer& from, const StridedBuffer& to, bool followsMap)
+    {
+        CopyTask task = plainCopy(piece, from, to, followsMap ? MapRole::Gather : MapRole::None);
+        task.fillsHoles = followsMap;
+        std::fill_n(task.fills, c_valueSlots, 0);
+        copyOnHost(simplified(task), {});
+    };
+    load(piece.from, dense.from, gathers);
+    if (piece.arithmetic.adds)
+    {
+        load(piece.to, dense.to, scatters);
+    }
+    dense = simplified(dense);
+    bool fits = true;
+    if (copyInTiles(dense, operation, {}, &fits) == 0 || !fits)
+    {
+        return copyScalars(piece, operation); // It knows whether the value was that of a hole.
+    }
+    return copyOnHost(
+            simplified(plainCopy(piece, denseSide(piece, piece.to, piece.to, results), piece.to,
+                                 !gathers             ? piece.mapRole
+                                 : piece.map.hasHoles ? MapRole::Mask
+                                                      : MapRole::None)),
+            {});
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): as above.
+bool convertInPieces(const CopyTask& task, int operation)
+{
+    constexpr Index c_scalars = 1536;
+    alignas(c_lineBytes) char sources[c_scalars * sizeof(double)];
+    alignas(c_lineBytes) char results[c_scalars * sizeof(double)];
+    bool fits = true;
+    forEachPart(task, task.to, c_scalars, [&](const CopyTask& piece)
+                { fits = convertInBuffers(piece, operation, sources, results) && fits; });
+    return fits;
+}
+
 } // namespace
 
+// NOLINTNEXTLINE(misc-no-recursion): as above.
 bool copyOnHost(const CopyTask& task, CacheUse cacheUse)
 {
     constexpr Index c_leastTiledSize = 64;
@@ -35,10 +97,18 @@ bool copyOnHost(const CopyTask& task, CacheUse cacheUse)
         return true;
     }
     const DefaultFloatMode mode;
-    const int operation = ElementOperations::find(task);
-    const Index done = task.size() >= c_leastTiledSize ? copyInTiles(task, operation, cacheUse) : 0;
-    return done == task.extents[0]
-           || copyScalars(sliced(task, 0, done, task.extents[0] - done), operation);
+    const int operation = ElementOperations::find(Conversion(task));
+    bool fits = true;
+    const Index done =
+            task.size() >= c_leastTiledSize ? copyInTiles(task, operation, cacheUse, &fits) : 0;
+    if (done == task.extents[0])
+    {
+        return fits;
+    }
+    const CopyTask rest = sliced(task, 0, done, task.extents[0] - done);
+    const bool usesBuffers = operation == ElementOperations::c_last && !rest.isCopy()
+                             && rest.size() >= c_leastTiledSize;
+    return (usesBuffers ? convertInPieces(rest, operation) : copyScalars(rest, operation)) && fits;
 }
 
 bool copyOnThreads(CopyTasks tasks)

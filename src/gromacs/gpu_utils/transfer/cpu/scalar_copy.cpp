@@ -36,7 +36,8 @@ bool copySheet(const CopyTask& original, int a, int b, Sheet sheet)
         task.from.packShift = task.to.packShift = 0;
         task.map.isWide = false;
     }
-    const Operation operation(task);
+    const Conversion conversion(task);
+    const Operation operation(conversion);
     const Index items = task.extents[a];
     const Index lanes = Lanes > 0 ? Lanes : task.extents[b];
     const Index fromStep = task.from.strides[a];
@@ -68,7 +69,8 @@ bool copySheet(const CopyTask& original, int a, int b, Sheet sheet)
             for (Index lane = 0; task.fillsHoles && lane < lanes; ++lane)
             {
                 const AnyScalar fill{ task.fills[component + lane * componentsPerLane] };
-                storeScalar(to + lane * toLaneStep, task.to, fill.as<typename Operation::To>());
+                storeScalar(to + lane * toLaneStep, fill.as<typename Operation::To>(), task.to.type,
+                            task.to.lowOffset);
             }
             continue;
         }
@@ -100,13 +102,16 @@ bool copySheet(const CopyTask& original, int a, int b, Sheet sheet)
             using To = typename Operation::To;
             char* const address = to + lane * toLaneStep;
             const From value = operation.readsSource()
-                                       ? loadScalar<From>(from + lane * fromLaneStep, task.from)
+                                       ? loadScalar<From>(from + lane * fromLaneStep,
+                                                          task.from.type, task.from.lowOffset)
                                        : From{};
-            const To old = operation.readsDestination() ? loadScalar<To>(address, task.to) : To{};
-            storeScalar(address, task.to,
-                        operation(value, old,
-                                  Operation::parameter(task, component + lane * componentsPerLane),
-                                  &fits));
+            const To old = operation.readsDestination()
+                                   ? loadScalar<To>(address, task.to.type, task.to.lowOffset)
+                                   : To{};
+            const auto parameter =
+                    parameterOf<Operation>(task.parameters[component + lane * componentsPerLane]);
+            storeScalar(address, operation(value, old, parameter, &fits), task.to.type,
+                        task.to.lowOffset);
         }
     }
     return fits;

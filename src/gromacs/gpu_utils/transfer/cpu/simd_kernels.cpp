@@ -36,8 +36,6 @@ HWY_INLINE void convertInto(char* results, const Operation& operation, const Den
 {
     using From = typename Operation::From;
     using To = typename Operation::To;
-    static_assert(!Operation::c_mayNotFit);
-    constexpr StridedBuffer c_dense;
     const auto* parameters =
             static_cast<const typename Operation::Parameter*>(run.parameters) + phase;
     const char* from = Operation::readsSource() ? run.from + first * sizeof(From) : nullptr;
@@ -46,17 +44,15 @@ HWY_INLINE void convertInto(char* results, const Operation& operation, const Den
 #pragma omp simd
     for (int i = 0; i < count; ++i)
     {
-        const From value = Operation::readsSource()
-                                   ? loadScalar<From>(from + i * sizeof(From), c_dense)
-                                   : From{};
-        const To old =
-                Operation::readsDestination() ? loadScalar<To>(to + i * sizeof(To), c_dense) : To{};
-        storeScalar(results + i * sizeof(To), c_dense, operation(value, old, parameters[i], &fits));
+        const From value =
+                Operation::readsSource() ? loadScalar<From>(from + i * sizeof(From)) : From{};
+        const To old = Operation::readsDestination() ? loadScalar<To>(to + i * sizeof(To)) : To{};
+        storeScalar(results + i * sizeof(To), operation(value, old, parameters[i], &fits));
     }
 }
 
 template<typename Operation>
-void convertRun(const CopyTask& task, const DenseConversion& original)
+bool convertRun(const Conversion& conversion, const DenseConversion& original)
 {
     constexpr Index c_fromBytes = sizeof(typename Operation::From);
     constexpr Index c_toBytes = sizeof(typename Operation::To);
@@ -64,7 +60,7 @@ void convertRun(const CopyTask& task, const DenseConversion& original)
     // From here on it pays to start the blocks on cache lines.
     constexpr Index c_longRun = 1024;
     const DenseConversion run = original;
-    const Operation operation(task);
+    const Operation operation(conversion);
 
     const Index toLine = -reinterpret_cast<std::intptr_t>(run.to) & (c_lineBytes - 1);
     const bool streams = !Operation::readsDestination() && run.cacheUse.stores == Stores::Streaming
@@ -101,6 +97,108 @@ void convertRun(const CopyTask& task, const DenseConversion& original)
     }
     convertInto(run.to + done * c_toBytes, operation, run, done, static_cast<int>(run.count - done),
                 phase);
+    return true;
+}
+
+template<typename From>
+Doubts widenBlock(const Conversion& original, const char* from, double* terms, int count)
+{
+    const Conversion conversion = original;
+    Doubts doubts = 0;
+    for (int i = 0; i < count; ++i)
+    {
+        terms[i] = widened(loadScalar<From>(from + i * sizeof(From)), conversion, &doubts);
+    }
+    return doubts;
+}
+
+template<typename To, bool Adds>
+Doubts narrowBlock(const Conversion& original, const char* terms, bool isRounded, const char* olds,
+                   char* __restrict results, int count)
+{
+    Conversion conversion = original;
+    conversion.arithmetic.adds = Adds;
+    Doubts doubts = 0;
+    for (int i = 0; i < count; ++i)
+    {
+        const To old = Adds ? loadScalar<To>(olds + i * sizeof(To)) : To{};
+        storeScalar(results + i * sizeof(To),
+                    narrowed(loadScalar<double>(terms + i * sizeof(double)), isRounded, old,
+                             conversion, &doubts));
+    }
+    return doubts;
+}
+
+struct WideningPicker
+{
+    template<typename From>
+    auto operator()(From /*type*/) const
+    {
+        return widenBlock<From>;
+    }
+};
+
+struct NarrowingPicker
+{
+    bool adds;
+
+    template<typename To>
+    auto operator()(To /*type*/) const
+    {
+        return adds ? narrowBlock<To, true> : narrowBlock<To, false>;
+    }
+};
+
+//! Converts any pair of types, with a loop for each type and a block of doubles between them.
+bool convertAnyRun(const Conversion& conversion, const DenseConversion& run)
+{
+    constexpr int c_block = 512;
+    constexpr int c_step = scalarsPerBlock(sizeof(double));
+    const Arithmetic arithmetic = conversion.arithmetic;
+    const auto widen = visitType<ConvertibleTypes>(conversion.from, WideningPicker{});
+    const auto narrow =
+            visitType<ConvertibleTypes>(conversion.to, NarrowingPicker{ arithmetic.adds });
+    const Index fromBytes = sizeOf(conversion.from);
+    const Index toBytes = sizeOf(conversion.to);
+    const auto* origins = static_cast<const double*>(run.parameters);
+    const bool isWide = conversion.from == ScalarType::Double && !arithmetic.isScaled;
+    alignas(c_lineBytes) double terms[c_block];
+    alignas(c_lineBytes) char sums[c_block * sizeof(double)];
+
+    bool fits = true;
+    for (Index done = 0; done < run.count; done += c_block)
+    {
+        const auto count = static_cast<int>(std::min<Index>(c_block, run.count - done));
+        const char* const from = run.from + done * fromBytes;
+        char* const to = run.to + done * toBytes;
+        const auto phaseAt = [&](int i) { return (run.phase + done + i) % run.period; };
+        Doubts doubts = isWide ? 0 : widen(conversion, from, terms, count);
+        for (int first = 0; arithmetic.isScaled && first < count; first += c_step)
+        {
+            const double* const origin = origins + (run.period > 1 ? phaseAt(first) : 0);
+            for (int i = 0; i < std::min(c_step, count - first); ++i)
+            {
+                terms[first + i] = scaled(terms[first + i], origin[i], conversion);
+            }
+        }
+        doubts |= narrow(conversion, isWide ? from : reinterpret_cast<const char*>(terms),
+                         !arithmetic.isScaled && (doubts & c_rounded) != 0, to,
+                         arithmetic.adds ? sums : to, count);
+        if ((doubts & c_unsure) == 0 && arithmetic.adds)
+        {
+            std::memcpy(to, sums, count * toBytes);
+        }
+        for (int i = 0; (doubts & c_unsure) != 0 && i < count; ++i)
+        {
+            const AnyResult result =
+                    convertedAny(loadScalar<AnyScalar>(from + i * fromBytes, conversion.from),
+                                 loadScalar<AnyScalar>(to + i * toBytes, conversion.to),
+                                 arithmetic.isScaled ? origins[phaseAt(i)] : 0, conversion);
+            storeScalar(to + i * toBytes, result.value, conversion.to);
+            fits = fits && result.fits;
+        }
+    }
+    return fits;
 }
 
 template<typename Word>
@@ -169,7 +267,8 @@ HWY_INLINE void splitWords(const char* rows, Index rowBytes, const Planes planes
     }
 }
 
-/*! \brief Transposes wide rows in squares of 16 bytes a side, and returns how many it has done.
+/*! \brief Transposes wide rows in squares of up to 16 bytes a side, and returns how many it has
+ * done.
  *
  * Wider vectors are slower, because they wait for more rows at a time.
  */
@@ -179,8 +278,8 @@ Index transpose([[maybe_unused]] const char* rows, [[maybe_unused]] Index rowByt
 {
     Index item = 0;
 #if HWY_TARGET != HWY_SCALAR
-    constexpr Index c_side = 16 / sizeof(Word);
-    const hn::Full128<Word> tag;
+    constexpr Index c_side = sizeof(Word) == 8 ? 2 : 4;
+    const hn::FixedTag<Word, c_side> tag;
     for (; planes.lanes >= c_side && item + c_side <= planes.items; item += c_side)
     {
         const char* const first = rows + item * rowBytes;
@@ -305,26 +404,28 @@ struct KernelPicker
     template<typename Operation>
     void operator()(TypeTag<Operation> /*tag*/) const
     {
-        if constexpr (!Operation::c_mayNotFit)
+        if constexpr (std::is_same_v<Operation, GeneralOperation>)
+        {
+            kernels->convert = convertAnyRun;
+        }
+        else
         {
             kernels->convert = convertRun<Operation>;
-            // The words of a double-single array may be aligned to 4 bytes only.
-            if constexpr (sizeof(typename Operation::From) >= 4
-                          && !std::is_same_v<typename Operation::From, DoubleSingle>)
-            {
-                using Word = hwy::UnsignedFromSize<sizeof(typename Operation::From)>;
-                kernels->splitRows = splitRows<Word>;
-                kernels->joinRows = joinRows<Word>;
-            }
         }
     }
 };
 
+template<typename Word>
+constexpr SimdKernels c_wordKernels = { nullptr, splitRows<Word>, joinRows<Word> };
+
 } // namespace
 
-SimdKernels pickKernels(int operation)
+SimdKernels pickKernels(int operation, int wordBytes)
 {
-    SimdKernels kernels = {};
+    SimdKernels kernels = wordBytes == 1   ? c_wordKernels<std::uint8_t>
+                          : wordBytes == 2 ? c_wordKernels<std::uint16_t>
+                          : wordBytes == 4 ? c_wordKernels<std::uint32_t>
+                                           : c_wordKernels<std::uint64_t>;
     ElementOperations::visit(operation, KernelPicker{ &kernels });
     return kernels;
 }
@@ -344,9 +445,9 @@ namespace gmx::prim::detail
 HWY_EXPORT(pickKernels);
 HWY_EXPORT(targetName);
 
-SimdKernels simdKernels(int operation)
+SimdKernels simdKernels(int operation, int wordBytes)
 {
-    return HWY_DYNAMIC_DISPATCH(pickKernels)(operation);
+    return HWY_DYNAMIC_DISPATCH(pickKernels)(operation, wordBytes);
 }
 
 void fenceStreamingStores()

@@ -5,7 +5,7 @@
 #define MDPRIM_GPU_UTILS_TRANSFER_CPU_SIMD_KERNELS_H
 
 #include "gromacs/gpu_utils/transfer/cpu/host_copy.h"
-#include "gromacs/gpu_utils/transfer/plan/copy_task.h"
+#include "gromacs/gpu_utils/transfer/plan/conversion.h"
 
 namespace gmx::prim::detail
 {
@@ -42,15 +42,16 @@ struct Planes
 //! The loops for one element operation and its source's word size.
 struct SimdKernels
 {
-    void (*convert)(const CopyTask& task, const DenseConversion& run);
+    //! Returns whether every value fitted.
+    bool (*convert)(const Conversion& conversion, const DenseConversion& run);
     //! Fills \p planes from rows that start \p rowBytes apart, with their lanes side by side.
     void (*splitRows)(const char* rows, Index rowBytes, const Planes& planes);
     //! Writes \p planes as dense rows.
     void (*joinRows)(const Planes& planes, char* rows);
 };
 
-//! Returns the loops for a place in ElementOperations. Null stands for one that it does not have.
-SimdKernels simdKernels(int operation);
+//! Returns the loops for a place in ElementOperations, and a source of \p wordBytes.
+SimdKernels simdKernels(int operation, int wordBytes);
 
 //! Makes this thread's streaming stores visible before its later stores.
 void fenceStreamingStores();

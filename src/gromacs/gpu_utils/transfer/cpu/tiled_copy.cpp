@@ -131,15 +131,26 @@ void gatherWords(const char* from, Index itemStride, Index laneStride, const Pla
     }
 }
 
+//! Calls \p work with \p bytes, the size of a scalar, as a constant.
+template<typename Work>
+void withWordBytes(Index bytes, const Work& work)
+{
+    bytes == 1   ? work(std::integral_constant<Index, 1>())
+    : bytes == 2 ? work(std::integral_constant<Index, 2>())
+    : bytes == 4 ? work(std::integral_constant<Index, 4>())
+                 : work(std::integral_constant<Index, 8>());
+}
+
 class TiledCopy
 {
 public:
-    TiledCopy(const CopyTask& task, TileAxes axes, int operation, CacheUse cacheUse) :
-        task_(task), axes_(axes), kernels_(simdKernels(operation)),
+    TiledCopy(const CopyTask& task, TileAxes axes, int operation, CacheUse cacheUse, bool* fits) :
+        task_(task), conversion_(task), fits_(fits), axes_(axes),
+        kernels_(simdKernels(operation, sizeOf(task.from.type))),
         fromBytes_(sizeOf(task.from.type)), toBytes_(sizeOf(task.to.type)),
         width_(Index{ 1 } << task.to.packShift), items_(task.extents[axes.items] / width_ * width_),
         lanes_(task.extents[axes.lanes]), cacheUse_(cacheUse),
-        streams_(cacheUse.stores == Stores::Streaming && !task.arithmetic.adds),
+        streams_(cacheUse.stores == Stores::Streaming && !task.arithmetic.adds && toBytes_ >= 4),
         operation_(operation)
     {}
 
@@ -150,8 +161,9 @@ public:
         const bool isDirect = isInDestinationOrder();
         const bool packsFit = !from.isPacked()
                               || (axes_.items == 0 && Index{ 1 } << from.packShift >= c_leastWidth);
-        if (kernels_.convert == nullptr || task_.componentAxis == axes_.items
-            || (!isDirect && (kernels_.splitRows == nullptr || !packsFit)))
+        // The words of a double-single array may be aligned to 4 bytes only.
+        const bool hasWords = from.type != ScalarType::DoubleSingle;
+        if (task_.componentAxis == axes_.items || (!isDirect && (!hasWords || !packsFit)))
         {
             return 0;
         }
@@ -198,8 +210,8 @@ private:
                                 reinterpret_cast<typename Operation::Parameter*>(parameters_[list]);
                         for (int i = 0, phase = 0; i < period_ + scalarsPerBlock(toBytes_); ++i)
                         {
-                            entries[i] = Operation::parameter(task_,
-                                                              list + (phase >> task_.to.packShift));
+                            entries[i] = parameterOf<Operation>(
+                                    task_.parameters[list + (phase >> task_.to.packShift)]);
                             phase = phase + 1 < period_ ? phase + 1 : 0;
                         }
                     }
@@ -212,7 +224,8 @@ private:
         const Index list = sheet.component + (task_.componentAxis == axes_.lanes ? lane : 0);
         char* const to = sheet.to + lane * task_.to.strides[axes_.lanes] + first * toBytes_;
         const int phase = period_ > 1 ? static_cast<int>(first % period_) : 0;
-        kernels_.convert(task_, { from, to, count, parameters_[list], period_, phase, cacheUse_ });
+        *fits_ &= kernels_.convert(
+                conversion_, { from, to, count, parameters_[list], period_, phase, cacheUse_ });
     }
 
     void runDirect(const Sheet& sheet) const
@@ -295,8 +308,8 @@ private:
         char* const start = const_cast<char*>(sheet.from) + lane * laneStride;
         if (side.isPacked())
         {
-            (fromBytes_ == 4 ? repack<4, true> : repack<8, true>)(start, side, laneStride, item,
-                                                                  buffer);
+            withWordBytes(fromBytes_, [&](auto bytes)
+                          { repack<bytes, true>(start, side, laneStride, item, buffer); });
         }
         else if (itemStride == fromBytes_)
         {
@@ -308,8 +321,12 @@ private:
         }
         else
         {
-            (fromBytes_ == 4 ? gatherWords<4> : gatherWords<8>)(start + item * itemStride,
-                                                                itemStride, laneStride, buffer);
+            withWordBytes(fromBytes_,
+                          [&](auto bytes)
+                          {
+                              gatherWords<bytes>(start + item * itemStride, itemStride, laneStride,
+                                                 buffer);
+                          });
         }
         return buffer;
     }
@@ -326,8 +343,8 @@ private:
         packs.strides[0] = fromBytes_;
         packs.packShift = task_.to.packShift;
         packs.packStride = width_ * lanes_ * fromBytes_;
-        (fromBytes_ == 4 ? repack<4, false> : repack<8, false>)(to, packs, width_ * fromBytes_, 0,
-                                                                tile);
+        withWordBytes(fromBytes_, [&](auto bytes)
+                      { repack<bytes, false>(to, packs, width_ * bytes, 0, tile); });
     }
 
     /*! \brief Stores a tile's part of a run of \p length scalars, which is \p step from \p first.
@@ -349,6 +366,8 @@ private:
     }
 
     const CopyTask& task_;
+    Conversion conversion_;
+    bool* fits_;
     TileAxes axes_;
     SimdKernels kernels_;
     Index fromBytes_;
@@ -368,14 +387,14 @@ private:
 
 } // namespace
 
-Index copyInTiles(const CopyTask& task, int operation, CacheUse cacheUse)
+Index copyInTiles(const CopyTask& task, int operation, CacheUse cacheUse, bool* fits)
 {
     if (task.isMapped() || task.from.isSplit() || task.to.isSplit())
     {
         return 0;
     }
     const std::optional<TileAxes> axes = chooseAxes(task);
-    return axes ? TiledCopy(task, *axes, operation, cacheUse).run() : 0;
+    return axes ? TiledCopy(task, *axes, operation, cacheUse, fits).run() : 0;
 }
 
 } // namespace gmx::prim::detail

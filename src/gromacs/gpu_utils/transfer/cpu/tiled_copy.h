@@ -12,10 +12,10 @@ namespace gmx::prim::detail
 
 /*! \brief Runs the start of \p task, and returns how many indices of axis 0 it has done.
  *
- * That is none unless the destination has contiguous runs, there is no map, and \p operation, its
- * place in ElementOperations, has a vector loop. A partial last pack is left too.
+ * That is none unless the destination has contiguous runs and there is no map. A partial last pack
+ * is left too. \p operation is its place in ElementOperations. Clears \p fits as that does.
  */
-Index copyInTiles(const CopyTask& task, int operation, CacheUse cacheUse);
+Index copyInTiles(const CopyTask& task, int operation, CacheUse cacheUse, bool* fits);
 
 } // namespace gmx::prim::detail
 

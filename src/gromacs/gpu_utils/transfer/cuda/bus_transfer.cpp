@@ -56,11 +56,11 @@ public:
 
     Ticket start(CopyTasks tasks)
     {
-        bool anyIsPinned = false;
+        bool anyIsShared = false;
         for (const CopyTask& task : tasks)
         {
-            anyIsPinned = requireMemory(task, direction_, stream_.device()) == HostMemory::Pinned
-                          || anyIsPinned;
+            anyIsShared = requireMemory(task, direction_, stream_.device()) != HostMemory::Ordinary
+                          || anyIsShared;
         }
         if (stream_.isCapturing())
         {
@@ -80,7 +80,7 @@ public:
         for (CopyTask task : tasks)
         {
             const Index image = tasks.count == 1 ? imageBytes(task, direction_) : 0;
-            const double share = anyIsPinned ? takeDirectShare(&task) : 0;
+            const double share = anyIsShared ? takeDirectShare(&task) : 0;
             hasDirectShare_ = hasDirectShare_ || share > 0;
             mustWait = mustWait || hasDirectShare_ || task.isChecked();
             if (share == 0 && image > 0 && image <= c_mostImageBytes)
@@ -113,14 +113,22 @@ private:
     double takeDirectShare(CopyTask* task)
     {
         const ByteRange reach = hostReach(*task, direction_);
-        char* const mapped = task->isConstant() ? nullptr : mappedAddress(reach);
-        const bool suitsBus = isDenseOnHost(*task, direction_)
+        const HostMemory memory = requireMemory(*task, direction_, stream_.device());
+        // The host cannot touch managed memory in stream order, so the GPU does all the work.
+        const bool isManaged = memory == HostMemory::Managed;
+        char* const mapped = isManaged                      ? reach.begin
+                             : memory == HostMemory::Pinned ? mappedAddress(reach)
+                                                            : nullptr;
+        const bool suitsBus = !task->isConstant() && isDenseOnHost(*task, direction_)
                               && !(direction_ == Direction::Download && task->arithmetic.adds);
-        double share = mapped != nullptr && suitsBus ? balancedShare(*task, direction_) : 0;
-        if (direction_ == Direction::Upload && share < 1 && mapped != nullptr)
+        double share = isManaged                       ? 1
+                       : mapped != nullptr && suitsBus ? balancedShare(*task, direction_)
+                                                       : 0;
+        if (direction_ == Direction::Upload && share < 1 && memory != HostMemory::Ordinary)
         {
             // Work that is still queued may write to the source, so the host must not read it yet.
-            if (mode_ == CallMode::Async && !isFinished(cudaStreamQuery(stream_.native())))
+            if (mode_ == CallMode::Async && mapped != nullptr
+                && !isFinished(cudaStreamQuery(stream_.native())))
             {
                 share = 1;
             }

@@ -8,19 +8,20 @@
 
 #include "gromacs/gpu_utils/cuda/gpu_stream.h"
 #include "gromacs/gpu_utils/detail/stream_backend.h"
-#include "gromacs/gpu_utils/transfer/plan/copy_task.h"
+#include "gromacs/gpu_utils/transfer/plan/conversion.h"
 #include "gromacs/gpu_utils/transfer/plan/tiling.h"
 
 namespace gmx::prim::detail
 {
 
 //! The most tasks that one launch takes: their descriptions fill 4 KiB of parameters.
-constexpr int c_tasksPerLaunch = 5;
+constexpr int c_tasksPerLaunch = 4;
 
 struct Job
 {
     CopyTask task;
     Tiling tiling;
+    Conversion conversion;
     //! The task's place in ElementOperations.
     int operation;
 };

@@ -21,21 +21,31 @@ constexpr Index c_bytesPerMark = Index{ 256 } << 10;
 
 Job jobOf(const TaskPart& part, Index wantedTiles)
 {
-    return { *part.task, tilingOf(*part.task, part.ranges, wantedTiles),
-             ElementOperations::find(*part.task) };
+    const Conversion conversion(*part.task);
+    return { *part.task, tilingOf(*part.task, part.ranges, wantedTiles), conversion,
+             ElementOperations::find(conversion) };
 }
 
 } // namespace
 
 HostMemory requireMemory(const CopyTask& task, Direction direction, Device gpu)
 {
-    const cudaMemoryType from = requireMemoryOf(
-            direction == Direction::Upload ? Device::cpu() : gpu, "the source", task.from.data);
-    const cudaMemoryType to =
-            requireMemoryOf(direction == Direction::Download ? Device::cpu() : gpu,
-                            "the destination", task.to.data);
-    return from == cudaMemoryTypeHost || to == cudaMemoryTypeHost ? HostMemory::Pinned
-                                                                  : HostMemory::Other;
+    const auto require = [&](const StridedBuffer& side, bool isOnHost, const char* what)
+    {
+        const Device device = isOnHost ? Device::cpu() : gpu;
+        const cudaMemoryType high = requireMemoryOf(device, what, side.data);
+        const cudaMemoryType low =
+                side.isSplit() ? requireMemoryOf(device, what, side.data + side.lowOffset) : high;
+        if (high == cudaMemoryTypeManaged && low == high)
+        {
+            return HostMemory::Managed;
+        }
+        return high == cudaMemoryTypeUnregistered && low == high ? HostMemory::Ordinary
+                                                                 : HostMemory::Pinned;
+    };
+    const HostMemory from = require(task.from, direction == Direction::Upload, "the source");
+    const HostMemory to = require(task.to, direction == Direction::Download, "the destination");
+    return direction == Direction::Upload ? from : to;
 }
 
 void CopyLauncher::prepareSignals()

@@ -21,11 +21,12 @@ struct TaskPart
     AxisRanges ranges;
 };
 
+//! Where the first scalar of a task's host side lies. Queued work may write to the last two.
 enum class HostMemory
 {
-    Other,
-    //! The first scalar of a side is in pinned memory.
-    Pinned
+    Ordinary,
+    Pinned,
+    Managed
 };
 
 //! Throws std::invalid_argument if a side of \p task is not where its view said that it was.

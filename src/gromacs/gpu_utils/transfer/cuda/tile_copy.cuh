@@ -71,7 +71,7 @@ __device__ void readScalars(const Job& job, Cursor cursor, char* shared)
 template<typename Operation, bool HasLinear>
 __device__ void readTile(const Job& job, const Cursor& cursor, char* shared)
 {
-    if (Operation(job.task).readsSource())
+    if (Operation(job.conversion).readsSource())
     {
         withLookup<HasLinear>(job.tiling.read,
                               [&](auto kind)
@@ -92,9 +92,7 @@ __device__ bool writeScalars(const Job& job, Cursor cursor, const char* shared)
     constexpr int c_count = std::is_same_v<From, AnyScalar> ? 1 : c_batch;
     const CopyTask& task = job.task;
     const TileWalk& walk = job.tiling.write;
-    const Operation operation(task);
-    StridedBuffer slots;
-    slots.type = task.from.type;
+    const Operation operation(job.conversion);
 
     bool fits = true;
 #pragma unroll 1
@@ -114,11 +112,12 @@ __device__ bool writeScalars(const Job& job, Cursor cursor, const char* shared)
                                                entries[i]);
             if (operation.readsDestination() && hasValue[i])
             {
-                olds[i] = loadScalar<To>(addresses[i], task.to);
+                olds[i] = loadScalar<To>(addresses[i], task.to.type, task.to.lowOffset);
             }
             if (operation.readsSource() && hasValue[i])
             {
-                values[i] = loadScalar<From>(shared + cursor.slot + i * walk.slotStep, slots);
+                values[i] =
+                        loadScalar<From>(shared + cursor.slot + i * walk.slotStep, task.from.type);
             }
         }
 #pragma unroll
@@ -127,13 +126,15 @@ __device__ bool writeScalars(const Job& job, Cursor cursor, const char* shared)
             const int component = cursor.component + i * walk.componentStep;
             if (hasValue[i])
             {
-                storeScalar(addresses[i], task.to,
-                            operation(values[i], olds[i], Operation::parameter(task, component),
-                                      &fits));
+                storeScalar(addresses[i],
+                            operation(values[i], olds[i],
+                                      parameterOf<Operation>(task.parameters[component]), &fits),
+                            task.to.type, task.to.lowOffset);
             }
             else if (Kind != Lookup::None && task.fillsHoles && i * walk.step < cursor.left)
             {
-                storeScalar(addresses[i], task.to, AnyScalar{ task.fills[component] }.as<To>());
+                storeScalar(addresses[i], AnyScalar{ task.fills[component] }.as<To>(), task.to.type,
+                            task.to.lowOffset);
             }
         }
     }

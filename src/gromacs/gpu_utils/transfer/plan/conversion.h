@@ -1,102 +1,55 @@
 /*! \internal \file
  * \brief What a transfer does to one scalar. The CPU and CUDA back ends both run this.
+ *
+ * A scalar is widened to a double and narrowed again, with no branch, so that loops vectorise. Both
+ * steps tell when they may be wrong, and such a scalar is done again in exact arithmetic.
  */
 #ifndef MDPRIM_GPU_UTILS_TRANSFER_PLAN_CONVERSION_H
 #define MDPRIM_GPU_UTILS_TRANSFER_PLAN_CONVERSION_H
 
+#include <cfloat>
 #include <cmath>
 #include <cstdint>
 #include <type_traits>
 
-#include "gromacs/gpu_utils/arrays/wide_integer.h"
 #include "gromacs/gpu_utils/transfer/plan/copy_task.h"
+#include "gromacs/gpu_utils/transfer/plan/exact_number.h"
 #include "gromacs/math/double_word_arithmetic.h"
 
 namespace gmx::prim::detail
 {
 
-//! The numbers that a conversion needs besides its operands, copied so that they stay in registers.
-struct Scaling
+//! What a task does to each scalar, in few enough bytes to stay in registers.
+struct Conversion
 {
+    Conversion() = default;
+    explicit Conversion(const CopyTask& task) :
+        arithmetic(task.arithmetic), fromScale(task.from.scale), toScale(task.to.scale),
+        fromUnit(isPowerOfTwo(fromScale) ? 1 / fromScale : 0), from(task.from.type),
+        to(task.to.type), isCopy(task.isCopy()), isConstant(task.isConstant()),
+        scalesExactly(isPowerOfTwo(toScale))
+    {}
+
+    //! Whether multiplying any float or integer by \p scale, or dividing it, is exact.
+    static bool isPowerOfTwo(double scale)
+    {
+        std::uint64_t bits = 0;
+        __builtin_memcpy(&bits, &scale, sizeof(bits));
+        return bits << 12U == 0 && scale >= 0x1p-512 && scale <= 0x1p512;
+    }
+
     Arithmetic arithmetic;
     double fromScale;
     double toScale;
-
-    MDPRIM_HOST_DEVICE explicit Scaling(const CopyTask& task) :
-        arithmetic(task.arithmetic), fromScale(task.from.scale), toScale(task.to.scale)
-    {}
+    //! 1 / fromScale if that is a power of two, and otherwise 0.
+    double fromUnit;
+    ScalarType from;
+    ScalarType to;
+    bool isCopy;
+    bool isConstant;
+    //! Whether toScale is a power of two.
+    bool scalesExactly;
 };
-
-template<typename T>
-MDPRIM_HOST_DEVICE double toDouble(T value, [[maybe_unused]] double scale)
-{
-    if constexpr (std::is_same_v<T, FixedPoint>)
-    {
-        return static_cast<double>(value.units) / scale;
-    }
-    else
-    {
-        return static_cast<double>(value);
-    }
-}
-
-//! Truncates \p value. What no 64-bit integer holds gives a number that none holds; NaN gives 0.
-MDPRIM_HOST_DEVICE inline WideInteger truncated(double value, bool* fits)
-{
-    if (std::fabs(value) < 0x1p63)
-    {
-        return static_cast<std::int64_t>(value);
-    }
-    if (std::isnan(value))
-    {
-        *fits = false;
-        return 0;
-    }
-    const double magnitude = std::fabs(value);
-    const WideInteger wide =
-            magnitude < 0x1p64 ? static_cast<std::uint64_t>(magnitude) : WideInteger{ 1 } << 66;
-    return value < 0 ? -wide : wide;
-}
-
-//! Returns what a destination that holds \p old becomes. Clears \p fits if it cannot hold that.
-template<typename To, typename From>
-MDPRIM_HOST_DEVICE To converted(From value, To old, double origin, const Scaling& scaling,
-                                [[maybe_unused]] bool* fits)
-{
-    const Arithmetic& arithmetic = scaling.arithmetic;
-    const double plain = toDouble(value, scaling.fromScale);
-    const double term = arithmetic.isScaled ? (plain - origin) * arithmetic.factor : plain;
-    if constexpr (std::is_same_v<To, FixedPoint>)
-    {
-        const WideInteger units = truncated(std::rint(term * scaling.toScale), fits);
-        return { saturated<std::int64_t>(units + (arithmetic.adds ? old.units : 0), fits) };
-    }
-    else if constexpr (std::is_integral_v<To>)
-    {
-        WideInteger whole = 0;
-        if constexpr (std::is_integral_v<From>)
-        {
-            whole = arithmetic.isScaled ? truncated(term, fits) : value;
-        }
-        else
-        {
-            whole = truncated(term, fits);
-        }
-        return saturated<To>(whole + (arithmetic.adds ? old : 0), fits);
-    }
-    else
-    {
-        if constexpr (std::is_arithmetic_v<From> && std::is_arithmetic_v<To>)
-        {
-            if (arithmetic.isNone())
-            {
-                return static_cast<To>(
-                        value); // A 64-bit integer would round twice by way of double.
-            }
-        }
-        return static_cast<To>(arithmetic.adds ? static_cast<double>(old) + term : term);
-    }
-}
 
 //! A scalar whose type is known only at run time, in the word's first bytes.
 struct AnyScalar
@@ -104,7 +57,7 @@ struct AnyScalar
     std::uint64_t bits;
 
     template<typename T>
-    MDPRIM_HOST_DEVICE static AnyScalar of(T value)
+    static MDPRIM_INLINE AnyScalar of(T value)
     {
         AnyScalar any{};
         __builtin_memcpy(&any.bits, &value, sizeof(T));
@@ -112,7 +65,7 @@ struct AnyScalar
     }
 
     template<typename T>
-    MDPRIM_HOST_DEVICE T as() const
+    MDPRIM_INLINE T as() const
     {
         T value;
         __builtin_memcpy(static_cast<void*>(&value), &bits, sizeof(T));
@@ -120,53 +73,234 @@ struct AnyScalar
     }
 };
 
+//! Flags as wide as a double, which a vector loop gathers with `|`.
+using Doubts = std::uint64_t;
+//! The double is the nearest one to the source, but may differ from it.
+constexpr Doubts c_rounded = 1;
+//! The result may be wrong, or out of range.
+constexpr Doubts c_unsure = 2;
+
+MDPRIM_INLINE void doubt(Doubts* doubts, bool holds, Doubts flag = c_unsure)
+{
+    *doubts |= holds ? flag : 0;
+}
+
+template<typename From>
+MDPRIM_INLINE double widened(From value, [[maybe_unused]] const Conversion& conversion,
+                             [[maybe_unused]] Doubts* doubts)
+{
+    if constexpr (std::is_same_v<From, FixedPoint>)
+    {
+        const auto units = static_cast<double>(value.units);
+        const bool divides = conversion.fromUnit == 0;
+        doubt(doubts, std::fabs(units) >= 0x1p53, divides ? c_unsure : c_rounded);
+        doubt(doubts, divides, c_rounded);
+        return divides ? units / conversion.fromScale : units * conversion.fromUnit;
+    }
+    else if constexpr (std::is_same_v<From, DoubleSingle>)
+    {
+        const double high = value.high();
+        const double low = value.low();
+        const double sum = low == 0 ? high : high + low;
+        doubt(doubts, (sum - high != low) | (sum - low != high), c_rounded);
+        return sum;
+    }
+    else
+    {
+        const auto wide = static_cast<double>(value);
+        if constexpr (std::is_integral_v<From> && sizeof(From) == 8)
+        {
+            doubt(doubts, std::fabs(wide) >= 0x1p53, c_rounded);
+        }
+        return wide;
+    }
+}
+
+//! Joins the nearest float to a number and the nearest float to what that lost.
+MDPRIM_INLINE DoubleSingle joinedWords(float high, float low)
+{
+    // The low word can round up to a tie that the high word then has to give way to.
+    const float sum = high + low;
+    const bool givesWay = (std::fabs(high) < FLT_MAX) & (sum != high);
+    const float finiteLow = std::fabs(high) <= FLT_MAX ? low : 0;
+    return DoubleSingle::fromWords(givesWay ? sum : high, givesWay ? -low : finiteLow);
+}
+
+//! Returns \p old plus the whole number \p term.
+template<typename Integer>
+MDPRIM_INLINE Integer sumOfWholes(Integer old, double term, Doubts* doubts)
+{
+    if constexpr (sizeof(Integer) < 8)
+    {
+        constexpr double c_count = std::uint64_t{ 1 } << 8 * sizeof(Integer);
+        constexpr double c_lowest = std::is_signed_v<Integer> ? -c_count / 2 : 0;
+        const double sum = old != 0 ? old + term : term;
+        const bool fits = (sum >= c_lowest) & (sum < c_lowest + c_count);
+        doubt(doubts, !fits);
+        return static_cast<Integer>(fits ? sum : 0);
+    }
+    else
+    {
+        const bool fits = std::fabs(term) < 0x1p63;
+        const auto whole = static_cast<std::int64_t>(fits ? term : 0);
+        const auto sum = static_cast<Integer>(static_cast<std::uint64_t>(old)
+                                              + static_cast<std::uint64_t>(whole));
+        doubt(doubts, !fits | ((whole < 0) != (sum < old)));
+        return sum;
+    }
+}
+
+//! Returns what a destination that holds \p old becomes. \p term may be c_rounded if \p isRounded.
+template<typename To>
+MDPRIM_INLINE To narrowed(double term, bool isRounded, To old, const Conversion& conversion,
+                          [[maybe_unused]] Doubts* doubts)
+{
+    const bool adds = conversion.arithmetic.adds;
+    if constexpr (std::is_same_v<To, FixedPoint>)
+    {
+        const double product = term * conversion.toScale;
+        const double units = std::rint(product);
+        const bool isNearTie = 0.5 - std::fabs(product - units) <= std::fabs(product) * 0x1p-51;
+        doubt(doubts, (isRounded | !conversion.scalesExactly) & isNearTie);
+        return { sumOfWholes<std::int64_t>(adds ? old.units : 0, units, doubts) };
+    }
+    else if constexpr (std::is_integral_v<To>)
+    {
+        const double whole = std::trunc(term);
+        doubt(doubts, isRounded & (whole == term) & (term != 0));
+        return sumOfWholes<To>(adds ? old : 0, whole, doubts);
+    }
+    else
+    {
+        Doubts ignored = 0;
+        const double sum = adds ? widened(old, conversion, &ignored) + term : term;
+        const auto high = static_cast<float>(sum);
+        if constexpr (std::is_same_v<To, DoubleSingle>)
+        {
+            doubt(doubts, isRounded & !adds);
+            return joinedWords(high, static_cast<float>(sum - high));
+        }
+        else if constexpr (std::is_same_v<To, float>)
+        {
+            const bool isTie = AnyScalar::of(sum).bits << 35U == std::uint64_t{ 1 } << 63U;
+            const bool isSubnormal = (std::fabs(sum) < FLT_MIN) & (sum != 0);
+            doubt(doubts, isRounded & !adds & (isTie | isSubnormal));
+            return high;
+        }
+        else
+        {
+            return sum;
+        }
+    }
+}
+
+MDPRIM_INLINE double scaled(double value, double origin, const Conversion& conversion)
+{
+    return (value - origin) * conversion.arithmetic.factor;
+}
+
 struct AnyResult
 {
     AnyScalar value;
     bool fits;
 };
 
-//! Converts to any type from one of the three widest, which keeps the instantiations few.
-template<typename Widest>
-[[gnu::noinline]] MDPRIM_HOST_DEVICE AnyResult convertedToAny(Widest value, AnyScalar old,
-                                                              double origin, const CopyTask& task)
+//! Returns \p value, which widens to the finite \p wide, times \p scale.
+MDPRIM_HOST_DEVICE inline ExactNumber exactProduct(AnyScalar value, double wide, ScalarType type,
+                                                   double scale)
 {
-    return visitType<ConvertibleTypes>(task.to.type,
-                                       [&](auto to)
-                                       {
-                                           bool fits = true;
-                                           const auto result =
-                                                   converted(value, old.as<decltype(to)>(), origin,
-                                                             Scaling(task), &fits);
-                                           return AnyResult{ AnyScalar::of(result), fits };
-                                       });
+    const bool hasWords = type == ScalarType::DoubleSingle;
+    const auto words = value.as<DoubleSingle>();
+    const ExactNumber first = type == ScalarType::UInt64 ? ExactNumber(value.bits)
+                              : type == ScalarType::Int64 || type == ScalarType::FixedPoint
+                                      ? ExactNumber(value.as<std::int64_t>())
+                                      : ExactNumber::of(hasWords ? words.high() : wide);
+    return first.times(scale).plus(ExactNumber::of(hasWords ? words.low() : 0).times(scale));
 }
 
-//! Does converted() for the types of \p task.
-[[gnu::noinline]] MDPRIM_HOST_DEVICE inline AnyResult
-convertedAny(AnyScalar value, AnyScalar old, double origin, const CopyTask& task)
+//! Converts a scalar that is c_unsure, and that widens to \p wide.
+[[gnu::noinline, gnu::cold]] MDPRIM_HOST_DEVICE inline AnyResult
+convertedExactly(AnyScalar value, double wide, AnyScalar old, double origin, Conversion conversion)
 {
-    if (task.isCopy())
+    const Arithmetic& arithmetic = conversion.arithmetic;
+    const bool isFixed = conversion.to == ScalarType::FixedPoint;
+    const bool isWhole = isFixed || isInteger(conversion.to);
+    const bool isFinite = conversion.from == ScalarType::FixedPoint || std::fabs(wide) <= DBL_MAX;
+    const bool passesDouble = arithmetic.isScaled || !isFinite || (arithmetic.adds && !isWhole);
+
+    ExactNumber number(0);
+    if (isFinite)
+    {
+        number = exactProduct(value, wide, conversion.from, passesDouble ? 1 : conversion.toScale);
+        if (conversion.from == ScalarType::FixedPoint)
+        {
+            number = number.over(conversion.fromScale);
+            wide = number.nearest<double>();
+        }
+    }
+    const double term = arithmetic.isScaled ? scaled(wide, origin, conversion) : wide;
+    if (isWhole)
+    {
+        bool fits = !std::isnan(term);
+        if (passesDouble)
+        {
+            number = std::isinf(term) ? ExactNumber(term < 0 ? -1 : 1, 100)
+                                      : ExactNumber::of(fits ? term : 0).times(conversion.toScale);
+        }
+        const WideInteger whole = number.whole(!isFixed);
+        return visitType<IntegerTypes>(
+                isFixed ? ScalarType::Int64 : conversion.to,
+                [&](auto to)
+                {
+                    using To = decltype(to);
+                    const To sum =
+                            saturated<To>(whole + (arithmetic.adds ? old.as<To>() : 0), &fits);
+                    return AnyResult{ AnyScalar::of(sum), fits };
+                });
+    }
+    if (passesDouble || conversion.to == ScalarType::Double)
+    {
+        Doubts none = 0;
+        return visitType<RealTypes::With<DoubleSingle>>(
+                conversion.to,
+                [&](auto to)
+                {
+                    const auto sum =
+                            narrowed(term, false, old.as<decltype(to)>(), conversion, &none);
+                    return AnyResult{ AnyScalar::of(sum), true };
+                });
+    }
+    const auto high = number.nearest<float>();
+    const float low = std::isinf(high) ? 0 : number.plus(ExactNumber::of(-high)).nearest<float>();
+    return { conversion.to == ScalarType::Float ? AnyScalar::of(high)
+                                                : AnyScalar::of(joinedWords(high, low)),
+             true };
+}
+
+//! Returns what a destination of any type that holds \p old becomes, and whether it can hold that.
+[[gnu::noinline]] MDPRIM_HOST_DEVICE inline AnyResult
+convertedAny(AnyScalar value, AnyScalar old, double origin, const Conversion& conversion)
+{
+    if (conversion.isCopy)
     {
         return { value, true };
     }
-    return visitType<ConvertibleTypes>(
-            task.from.type,
-            [&](auto from)
+    Doubts doubts = 0;
+    const double wide = visitType<ConvertibleTypes>(
+            conversion.from,
+            [&](auto from) { return widened(value.as<decltype(from)>(), conversion, &doubts); });
+    const bool isScaled = conversion.arithmetic.isScaled;
+    const double term = isScaled ? scaled(wide, origin, conversion) : wide;
+    const bool isRounded = !isScaled && (doubts & c_rounded) != 0;
+    const AnyScalar result = visitType<ConvertibleTypes>(
+            conversion.to,
+            [&](auto to)
             {
-                using From = decltype(from);
-                if constexpr (std::is_integral_v<From>)
-                {
-                    using Widest =
-                            std::conditional_t<std::is_signed_v<From>, std::int64_t, std::uint64_t>;
-                    return convertedToAny<Widest>(value.as<From>(), old, origin, task);
-                }
-                else
-                {
-                    return convertedToAny(toDouble(value.as<From>(), task.from.scale), old, origin,
-                                          task);
-                }
+                return AnyScalar::of(
+                        narrowed(term, isRounded, old.as<decltype(to)>(), conversion, &doubts));
             });
+    return (doubts & c_unsure) == 0 ? AnyResult{ result, true }
+                                    : convertedExactly(value, wide, old, origin, conversion);
 }
 
 } // namespace gmx::prim::detail

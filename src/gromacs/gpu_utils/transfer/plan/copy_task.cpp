@@ -103,9 +103,8 @@ CopyTask sliced(CopyTask task, int axis, Index first, Index count)
     }
     if (axis == task.componentAxis)
     {
-        std::rotate(task.origins, task.origins + first, std::end(task.origins));
+        std::rotate(task.parameters, task.parameters + first, std::end(task.parameters));
         std::rotate(task.fills, task.fills + first, std::end(task.fills));
-        std::rotate(task.constants, task.constants + first, std::end(task.constants));
     }
     return task;
 }
@@ -122,6 +121,23 @@ CopyTask simplified(CopyTask task)
     }
     sortAxes(&task);
     return task;
+}
+
+StridedBuffer denseSide(const CopyTask& task, StridedBuffer order, const StridedBuffer& typed,
+                        char* buffer)
+{
+    order.packShift = 0;
+    StridedBuffer side;
+    side.data = buffer;
+    side.type = typed.type;
+    side.scale = typed.scale;
+    Index stride = sizeOf(side.type);
+    for (const int axis : axesByStride(task.extents, order))
+    {
+        side.strides[axis] = stride;
+        stride *= task.extents[axis];
+    }
+    return side;
 }
 
 Cut cutOf(const CopyTask& task, const StridedBuffer& side, const StridedBuffer& other, Index pieces)

@@ -4,6 +4,7 @@
 #ifndef MDPRIM_GPU_UTILS_TRANSFER_PLAN_COPY_TASK_H
 #define MDPRIM_GPU_UTILS_TRANSFER_PLAN_COPY_TASK_H
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -77,12 +78,11 @@ struct CopyTask
     StridedBuffer to;
     MapIndices map;
     Arithmetic arithmetic;
-    double origins[c_valueSlots] = {};
+    //! The bits of an origin; if there is no source, those of the destination's constant.
+    std::uint64_t parameters[c_valueSlots] = {};
     //! What holes get if `fillsHoles`, as the destination's bits.
     std::uint64_t fills[c_valueSlots] = {};
-    //! What the other elements get if there is no source, as the destination's bits.
-    std::uint64_t constants[c_valueSlots] = {};
-    //! The axis that picks from those three lists, or -1 if their first entries serve all.
+    //! The axis that picks from those two lists, or -1 if their first entries serve all.
     int componentAxis = -1;
     MapRole mapRole = MapRole::None;
     bool fillsHoles = false;
@@ -127,6 +127,11 @@ CopyTask sliced(CopyTask task, int axis, Index first, Index count);
 //! Returns the same work in as few axes, and as wide words, as it allows, with the fast axes first.
 CopyTask simplified(CopyTask task);
 
+//! Returns a gapless side at \p buffer with the type of \p typed, in the \p order of another side.
+//! Packs become planes.
+StridedBuffer denseSide(const CopyTask& task, StridedBuffer order, const StridedBuffer& typed,
+                        char* buffer);
+
 //! How to cut a task into pieces: along which axis, and at multiples of what.
 struct Cut
 {
@@ -141,6 +146,27 @@ Cut cutOf(const CopyTask& task, const StridedBuffer& side, const StridedBuffer& 
 inline Cut cutOf(const CopyTask& task, const StridedBuffer& side, Index pieces)
 {
     return cutOf(task, side, side, pieces);
+}
+
+//! Calls \p visit with parts of \p task of at most \p scalars each, in the order of its \p side.
+template<typename Visit>
+// NOLINTNEXTLINE(misc-no-recursion): one level per axis.
+void forEachPart(const CopyTask& task, const StridedBuffer& side, Index scalars, const Visit& visit)
+{
+    if (task.size() <= scalars)
+    {
+        visit(task);
+        return;
+    }
+    const Cut cut = cutOf(task, side, (task.size() + scalars - 1) / scalars);
+    const Index extent = task.extents[cut.axis];
+    const Index step =
+            std::max<Index>(scalars / (task.size() / extent) / cut.granule, 1) * cut.granule;
+    for (Index first = 0; first < extent; first += step)
+    {
+        forEachPart(sliced(task, cut.axis, first, std::min(step, extent - first)), side, scalars,
+                    visit);
+    }
 }
 
 } // namespace gmx::prim::detail

@@ -14,20 +14,27 @@
 namespace gmx::prim::detail
 {
 
+//! The distance between the words of a double-single number that is stored whole.
+constexpr Index c_adjacentWords = sizeof(float);
+
+//! Loads a \p T. An AnyScalar needs its \p type, and a double-single number its \p lowOffset.
 template<typename T>
-MDPRIM_HOST_DEVICE T loadScalar(const char* address, [[maybe_unused]] const StridedBuffer& side)
+MDPRIM_INLINE T loadScalar(const char* address, [[maybe_unused]] ScalarType type = {},
+                           [[maybe_unused]] Index lowOffset = c_adjacentWords)
 {
     if constexpr (std::is_same_v<T, DoubleSingle>)
     {
-        const std::uint64_t high = loadScalar<std::uint32_t>(address, side);
-        const std::uint64_t low = loadScalar<std::uint32_t>(address + side.lowOffset, side);
-        return AnyScalar{ high | low << 32 }.as<DoubleSingle>();
+        return T::fromWords(loadScalar<float>(address), loadScalar<float>(address + lowOffset));
     }
     else if constexpr (std::is_same_v<T, AnyScalar>)
     {
         return visitType<ConvertibleTypes>(
-                side.type, [&](auto type)
-                { return AnyScalar::of(loadScalar<decltype(type)>(address, side)); });
+                type, [&](auto known)
+                { return AnyScalar::of(loadScalar<decltype(known)>(address, type, lowOffset)); });
+    }
+    else if constexpr (std::is_same_v<T, FixedPoint>)
+    {
+        return { loadScalar<std::int64_t>(address) };
     }
     else
     {
@@ -42,19 +49,23 @@ MDPRIM_HOST_DEVICE T loadScalar(const char* address, [[maybe_unused]] const Stri
 }
 
 template<typename T>
-MDPRIM_HOST_DEVICE void storeScalar(char* address, [[maybe_unused]] const StridedBuffer& side,
-                                    T value)
+MDPRIM_INLINE void storeScalar(char* address, T value, [[maybe_unused]] ScalarType type = {},
+                               [[maybe_unused]] Index lowOffset = c_adjacentWords)
 {
     if constexpr (std::is_same_v<T, DoubleSingle>)
     {
-        storeScalar(address, side, value.high());
-        storeScalar(address + side.lowOffset, side, value.low());
+        storeScalar(address, value.high());
+        storeScalar(address + lowOffset, value.low());
     }
     else if constexpr (std::is_same_v<T, AnyScalar>)
     {
         visitType<ConvertibleTypes>(
-                side.type, [&](auto type)
-                { storeScalar(address, side, value.template as<decltype(type)>()); });
+                type, [&](auto known)
+                { storeScalar(address, value.template as<decltype(known)>(), type, lowOffset); });
+    }
+    else if constexpr (std::is_same_v<T, FixedPoint>)
+    {
+        storeScalar(address, value.units);
     }
     else
     {
@@ -73,69 +84,54 @@ enum class ElementMode
     //! There is no source.
     Constant,
     Cast,
+    Add,
+    //! These two also serve where there is no origin or factor, since 0 and 1 change no bit.
     Scale,
-    Add
+    ScaleAndAdd
 };
 
-//! An element operation whose types and mode are known when it is compiled.
+//! An element operation whose types and mode are known when it is compiled, and that is never
+//! unsure.
 template<ElementMode M, typename F, typename T = F>
 struct TypedOperation
 {
     using From = F;
     using To = T;
-    //! Whether the operation ever clears its `fits`.
-    static constexpr bool c_mayNotFit =
-            M != ElementMode::Copy && M != ElementMode::Constant
-            && (std::is_integral_v<To> || std::is_same_v<To, FixedPoint>);
+    static constexpr bool c_adds = M == ElementMode::Add || M == ElementMode::ScaleAndAdd;
+    static constexpr bool c_scales = M == ElementMode::Scale || M == ElementMode::ScaleAndAdd;
 
-    static constexpr bool serves(const CopyTask& task)
+    static bool serves(const Conversion& conversion)
     {
-        const auto is = [](auto wanted, ScalarType type)
+        if constexpr (M == ElementMode::Copy || M == ElementMode::Constant)
         {
-            return visitType<ConvertibleTypes>(
-                    type,
-                    [](auto actual)
-                    {
-                        // Any scalar is a word, but the two of a double-single may lie apart.
-                        constexpr bool c_isWord =
-                                (M == ElementMode::Copy || M == ElementMode::Constant)
-                                && std::is_integral_v<decltype(wanted)>
-                                && !std::is_same_v<decltype(actual), DoubleSingle>;
-                        return c_isWord ? sizeof(actual) == sizeof(wanted)
-                                        : std::is_same_v<decltype(actual), decltype(wanted)>;
-                    });
-        };
-        const bool modeFits = M == ElementMode::Copy ? task.isCopy()
-                              : M == ElementMode::Cast
-                                      ? task.arithmetic.isNone()
-                                      : task.arithmetic.adds == (M == ElementMode::Add);
-        return task.isConstant() == (M == ElementMode::Constant) && modeFits
-               && is(To{}, task.to.type) && is(From{}, task.from.type);
-    }
-
-    MDPRIM_HOST_DEVICE explicit TypedOperation(const CopyTask& task) : scaling_(task) {}
-
-    MDPRIM_HOST_DEVICE static constexpr bool readsSource() { return M != ElementMode::Constant; }
-    MDPRIM_HOST_DEVICE static constexpr bool readsDestination() { return M == ElementMode::Add; }
-
-    //! What the operation takes per component: an origin, or a constant.
-    using Parameter = std::conditional_t<M == ElementMode::Constant, To, double>;
-
-    MDPRIM_HOST_DEVICE static Parameter parameter(const CopyTask& task, Index component)
-    {
-        if constexpr (M == ElementMode::Constant)
-        {
-            return AnyScalar{ task.constants[component] }.as<To>();
+            // Any scalar is a word, but the two of a double-single may lie apart.
+            return conversion.isCopy && conversion.isConstant == (M == ElementMode::Constant)
+                   && sizeOf(conversion.to) == sizeof(To)
+                   && (conversion.to == ScalarType::DoubleSingle)
+                              == std::is_same_v<To, DoubleSingle>;
         }
         else
         {
-            return M == ElementMode::Scale || M == ElementMode::Add ? task.origins[component] : 0;
+            return conversion.from == c_typeOf<From> && conversion.to == c_typeOf<To>
+                   && !conversion.isCopy && conversion.arithmetic.adds == c_adds
+                   && (c_scales || !conversion.arithmetic.isScaled) && conversion.fromUnit != 0;
         }
     }
 
-    MDPRIM_HOST_DEVICE To operator()([[maybe_unused]] From value, [[maybe_unused]] To old,
-                                     [[maybe_unused]] Parameter parameter,
-                                     [[maybe_unused]] bool* fits) const
+    MDPRIM_HOST_DEVICE explicit TypedOperation(const Conversion& conversion) :
+        conversion_(conversion)
+    {
+        conversion_.arithmetic.adds = c_adds;
+    }
+
+    MDPRIM_HOST_DEVICE static constexpr bool readsSource() { return M != ElementMode::Constant; }
+    MDPRIM_HOST_DEVICE static constexpr bool readsDestination() { return c_adds; }
+
+    //! What the operation takes from CopyTask::parameters.
+    using Parameter = std::conditional_t<M == ElementMode::Constant, To, double>;
+
+    MDPRIM_INLINE To operator()([[maybe_unused]] From value, [[maybe_unused]] To old,
+                                [[maybe_unused]] Parameter parameter, bool* /*fits*/) const
     {
         if constexpr (M == ElementMode::Copy)
         {
@@ -145,18 +141,32 @@ struct TypedOperation
         {
             return parameter;
         }
+        else if constexpr (M == ElementMode::Cast)
+        {
+            return static_cast<To>(value);
+        }
+        else if constexpr (M == ElementMode::Add)
+        {
+            return static_cast<To>(old + value); // Two floats' sum has the bits of one in double.
+        }
         else
         {
-            Scaling known = scaling_;
-            known.arithmetic.isScaled =
-                    M != ElementMode::Cast; // Origin 0 and factor 1 change no bit.
-            known.arithmetic.adds = M == ElementMode::Add;
-            return converted(value, old, parameter, known, fits);
+            Doubts none = 0;
+            double wide = 0;
+            if constexpr (std::is_same_v<From, FixedPoint>)
+            {
+                wide = static_cast<double>(value.units) * conversion_.fromUnit;
+            }
+            else
+            {
+                wide = widened(value, conversion_, &none);
+            }
+            return narrowed(scaled(wide, parameter, conversion_), false, old, conversion_, &none);
         }
     }
 
 private:
-    Scaling scaling_;
+    Conversion conversion_;
 };
 
 //! The element operation for every other task, which looks at the types for each scalar.
@@ -165,35 +175,36 @@ struct GeneralOperation
     using From = AnyScalar;
     using To = AnyScalar;
     using Parameter = AnyScalar;
-    static constexpr bool c_mayNotFit = true;
 
-    static constexpr bool serves(const CopyTask& /*task*/) { return true; }
+    static bool serves(const Conversion& /*conversion*/) { return true; }
 
-    MDPRIM_HOST_DEVICE explicit GeneralOperation(const CopyTask& task) : task_(task) {}
+    MDPRIM_HOST_DEVICE explicit GeneralOperation(const Conversion& conversion) :
+        conversion_(conversion)
+    {}
 
-    MDPRIM_HOST_DEVICE bool readsSource() const { return !task_.isConstant(); }
-    MDPRIM_HOST_DEVICE bool readsDestination() const { return task_.arithmetic.adds; }
-
-    MDPRIM_HOST_DEVICE static Parameter parameter(const CopyTask& task, Index component)
-    {
-        return task.isConstant() ? AnyScalar{ task.constants[component] }
-                                 : AnyScalar::of(task.origins[component]);
-    }
+    MDPRIM_HOST_DEVICE bool readsSource() const { return !conversion_.isConstant; }
+    MDPRIM_HOST_DEVICE bool readsDestination() const { return conversion_.arithmetic.adds; }
 
     MDPRIM_HOST_DEVICE To operator()(From value, To old, Parameter parameter, bool* fits) const
     {
-        if (task_.isConstant())
+        if (conversion_.isConstant)
         {
             return parameter;
         }
-        const AnyResult result = convertedAny(value, old, parameter.as<double>(), task_);
+        const AnyResult result = convertedAny(value, old, parameter.as<double>(), conversion_);
         *fits = *fits && result.fits;
         return result.value;
     }
 
 private:
-    const CopyTask& task_;
+    const Conversion& conversion_;
 };
+
+template<typename Operation>
+MDPRIM_INLINE typename Operation::Parameter parameterOf(std::uint64_t bits)
+{
+    return AnyScalar{ bits }.as<typename Operation::Parameter>();
+}
 
 template<typename T>
 struct TypeTag
@@ -204,11 +215,13 @@ struct TypeTag
 template<typename... Operations>
 struct OperationList
 {
-    //! Returns the place of the first operation that can run \p task.
-    static int find(const CopyTask& task)
+    static constexpr int c_last = sizeof...(Operations) - 1;
+
+    //! Returns the place of the first operation that can do \p conversion.
+    static int find(const Conversion& conversion)
     {
         int place = 0;
-        static_cast<void>(((Operations::serves(task) || (++place, false)) || ...));
+        static_cast<void>(((Operations::serves(conversion) || (++place, false)) || ...));
         return place;
     }
 
@@ -228,24 +241,20 @@ using ElementOperations = OperationList<
         TypedOperation<ElementMode::Cast, double, float>,
         TypedOperation<ElementMode::Cast, float, double>,
         TypedOperation<ElementMode::Add, float, double>, TypedOperation<ElementMode::Add, float>,
-        TypedOperation<ElementMode::Add, double>, TypedOperation<ElementMode::Add, double, float>,
-        TypedOperation<ElementMode::Add, FixedPoint, double>,
+        TypedOperation<ElementMode::Add, double>,
         TypedOperation<ElementMode::Constant, std::uint32_t>,
         TypedOperation<ElementMode::Constant, std::uint64_t>,
         TypedOperation<ElementMode::Copy, std::uint8_t>,
+        TypedOperation<ElementMode::Copy, std::uint16_t>,
         TypedOperation<ElementMode::Constant, std::uint8_t>,
+        TypedOperation<ElementMode::Constant, std::uint16_t>,
         TypedOperation<ElementMode::Copy, DoubleSingle>,
         TypedOperation<ElementMode::Cast, std::int32_t, float>,
         TypedOperation<ElementMode::Scale, double, float>,
-        TypedOperation<ElementMode::Scale, float, double>,
-        TypedOperation<ElementMode::Scale, float>, TypedOperation<ElementMode::Scale, double>,
         TypedOperation<ElementMode::Scale, double, DoubleSingle>,
-        TypedOperation<ElementMode::Scale, DoubleSingle, double>,
         TypedOperation<ElementMode::Scale, FixedPoint, double>,
-        TypedOperation<ElementMode::Scale, FixedPoint, float>,
-        TypedOperation<ElementMode::Scale, double, FixedPoint>,
-        TypedOperation<ElementMode::Cast, std::int64_t, std::int32_t>,
-        TypedOperation<ElementMode::Cast, std::int32_t, std::int64_t>, GeneralOperation>;
+        TypedOperation<ElementMode::ScaleAndAdd, float, double>,
+        TypedOperation<ElementMode::ScaleAndAdd, FixedPoint, double>, GeneralOperation>;
 
 } // namespace gmx::prim::detail
 

@@ -27,19 +27,7 @@ bool convertsBeforeBuffer(const CopyTask& task)
 StridedBuffer bufferSide(const CopyTask& task, Direction direction, char* buffer)
 {
     const StridedBuffer& typed = convertsBeforeBuffer(task) ? task.to : task.from;
-    StridedBuffer order = hostSide(task, direction);
-    order.packShift = 0; // Packs become planes.
-    StridedBuffer side;
-    side.data = buffer;
-    side.type = typed.type;
-    side.scale = typed.scale;
-    Index stride = sizeOf(side.type);
-    for (const int axis : axesByStride(task.extents, order))
-    {
-        side.strides[axis] = stride;
-        stride *= task.extents[axis];
-    }
-    return side;
+    return denseSide(task, hostSide(task, direction), typed, buffer);
 }
 
 } // namespace
@@ -119,10 +107,7 @@ StagedTask staged(const CopyTask& task, Direction direction, char* buffer)
     {
         in.to = out.from = bufferSide(task, direction, buffer);
         (convertsBeforeBuffer(task) ? out : in).arithmetic = {};
-        for (double& origin : (convertsBeforeBuffer(task) ? out : in).origins)
-        {
-            origin = 0;
-        }
+        std::fill_n((convertsBeforeBuffer(task) ? out : in).parameters, c_valueSlots, 0);
         // The buffer is indexed by the map's positions. A gather's holes stay unwritten in it.
         in.fillsHoles = false;
         in.mapRole = task.mapRole == MapRole::Gather ? MapRole::Gather : MapRole::None;

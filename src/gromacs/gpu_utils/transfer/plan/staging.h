@@ -52,25 +52,11 @@ StagedTask stagedAsImage(const CopyTask& task, Direction direction, char* buffer
 
 //! Calls \p visit with parts of \p task that take at most \p maxBytes each, in the host's order.
 template<typename Visit>
-// NOLINTNEXTLINE(misc-no-recursion): one level per axis.
 void forEachStagedPart(const CopyTask& task, Direction direction, Index maxBytes,
                        const Visit& visit)
 {
-    const Index bytes = task.size() * stagedScalarBytes(task);
-    if (bytes <= maxBytes)
-    {
-        visit(task);
-        return;
-    }
-    const Index parts = (bytes + maxBytes - 1) / maxBytes;
-    const Cut cut = cutOf(task, hostSide(task, direction), parts);
-    const Index extent = task.extents[cut.axis];
-    const Index step = std::max<Index>(maxBytes / (bytes / extent) / cut.granule, 1) * cut.granule;
-    for (Index first = 0; first < extent; first += step)
-    {
-        forEachStagedPart(sliced(task, cut.axis, first, std::min(step, extent - first)), direction,
-                          maxBytes, visit);
-    }
+    const Index bytes = stagedScalarBytes(task);
+    forEachPart(task, hostSide(task, direction), bytes > 0 ? maxBytes / bytes : task.size(), visit);
 }
 
 } // namespace gmx::prim::detail

@@ -121,16 +121,23 @@ void checkComponentValues(const char* what, const std::optional<ComponentValues>
 }
 
 //! Returns \p value as the bits that \p side stores for it.
-std::uint64_t encoded(double value, const StridedBuffer& side)
+std::uint64_t encoded(const Constant& constant, const StridedBuffer& side)
 {
     const DefaultFloatMode mode;
     CopyTask task;
-    task.from.type = ScalarType::Double;
     task.to = side;
-    const AnyResult result = convertedAny(AnyScalar::of(value), {}, 0, task);
+    task.from.type = ScalarType::Double;
+    AnyScalar value = AnyScalar::of(constant.value);
+    if (constant.lost != 0)
+    {
+        task.from.type = constant.value < 0 ? ScalarType::Int64 : ScalarType::UInt64;
+        value.bits = static_cast<std::uint64_t>(static_cast<WideInteger>(constant.value)
+                                                + constant.lost);
+    }
+    const AnyResult result = convertedAny(value, {}, 0, Conversion(task));
     if (!result.fits)
     {
-        fail<std::range_error>("the destination cannot hold the constant ", value);
+        fail<std::range_error>("the destination cannot hold the constant ", constant.value);
     }
     return result.value.bits;
 }
@@ -173,7 +180,7 @@ void setHoleFill(CopyTask* task, const TransferSettings& settings, Index firstCo
                        && (settings.fill->count() == 1 || settings.fill->count() > firstComponent);
     for (Index c = 0; task->fillsHoles && c < std::min<Index>(components, c_valueSlots); ++c)
     {
-        task->fills[c] = encoded((*settings.fill)[firstComponent + c], task->to);
+        task->fills[c] = encoded(settings.fill->constant(firstComponent + c), task->to);
     }
 }
 
@@ -189,9 +196,11 @@ CopyTask mainTask(const Region& from, const Region& to, const TransferSettings& 
         task.arithmetic = { settings.factor.value_or(1), settings.origin || settings.factor,
                             settings.adds };
     }
-    for (Index c = 0; settings.origin && c < std::min<Index>(components, c_valueSlots); ++c)
+    for (Index c = 0; task.arithmetic.isScaled && settings.origin
+                      && c < std::min<Index>(components, c_valueSlots);
+         ++c)
     {
-        task.origins[c] = (*settings.origin)[c];
+        task.parameters[c] = AnyScalar::of((*settings.origin)[c]).bits;
     }
     if ((settings.origin && settings.origin->count() > 1)
         || (task.fillsHoles && settings.fill->count() > 1))
@@ -201,7 +210,8 @@ CopyTask mainTask(const Region& from, const Region& to, const TransferSettings& 
     if (task.from.type == ScalarType::FixedPoint && task.to.type == ScalarType::FixedPoint
         && task.from.scale == task.to.scale && !task.arithmetic.isScaled)
     {
-        task.from.type = task.to.type = ScalarType::Int64; // Exact, where double would not be.
+        task.from.type = task.to.type = ScalarType::Int64;
+        task.from.scale = task.to.scale = 1;
     }
     return task;
 }
@@ -224,7 +234,7 @@ CopyTask laneTask(Region to, Index sourceItems, const TransferSettings& settings
     }
     else
     {
-        task.constants[0] = encoded(settings.laneConstant.value_or(0), task.to);
+        task.parameters[0] = encoded(settings.laneConstant.value_or(Constant{}), task.to);
     }
     connect(&task, from, settings);
     setHoleFill(&task, settings, c_lane, 1);
@@ -280,7 +290,7 @@ TransferPlan::TransferPlan(const AnyArray& words, const void* value) : TransferP
         part.componentAxis = words.parts == 1 ? -1 : axis;
         for (Index word = first; word < std::min<Index>(words.parts, first + c_valueSlots); ++word)
         {
-            std::memcpy(&part.constants[word - first],
+            std::memcpy(&part.parameters[word - first],
                         static_cast<const char*>(value) + word * wordBytes, wordBytes);
         }
         add(part);
@@ -340,14 +350,18 @@ void TransferPlan::addPadding(const Region& padded, const Region& written,
         rest.extents[componentAxis] = fill.count();
         rest.componentAxis = componentAxis;
     }
-    for (int c = 0; c < fill.count(); ++c)
-    {
-        rest.constants[c] = encoded(fill[c], rest.to);
-    }
     for (int axis = 0; axis < c_scalarAxes && rest.to.data != nullptr; ++axis)
     {
         const Index used = std::min(written.extents[axis], rest.extents[axis]);
-        add(sliced(rest, axis, used, rest.extents[axis] - used));
+        CopyTask part = sliced(rest, axis, used, rest.extents[axis] - used);
+        // Only a value that is stored has to fit.
+        const Index values = fill.count() > 1 ? part.extents[componentAxis] : 1;
+        for (Index c = 0; part.size() > 0 && c < values; ++c)
+        {
+            part.parameters[c] =
+                    encoded(fill.constant(c + (axis == componentAxis ? used : 0)), part.to);
+        }
+        add(part);
         rest.extents[axis] = used;
     }
 }

@@ -1,0 +1,93 @@
+// Transfers whose host side is memory that queued work on the GPU uses too.
+#include <chrono>
+#include <memory>
+#include <thread>
+
+#include <cuda_runtime_api.h>
+#include <gmock/gmock.h>
+
+#include "gromacs/gpu_utils/pinned_vector.h"
+#include "testutils/device_test.h"
+
+namespace gmx::prim::test
+{
+namespace
+{
+
+using testing::Each;
+
+class TransferMemoryTest : public DeviceTest
+{
+public:
+    //! Keeps the stream busy for long enough that the host runs ahead.
+    void stall() const
+    {
+        const auto sleep = [](void* /*data*/)
+        { std::this_thread::sleep_for(std::chrono::milliseconds(20)); };
+        ASSERT_EQ(cudaLaunchHostFunc(stream().native(), sleep, nullptr), cudaSuccess);
+    }
+
+    static std::shared_ptr<double> managedOnes(Index count)
+    {
+        void* memory = nullptr;
+        EXPECT_EQ(cudaMallocManaged(&memory, count * sizeof(double)), cudaSuccess);
+        std::fill_n(static_cast<double*>(memory), count, 1);
+        return { static_cast<double*>(memory), cudaFree };
+    }
+};
+
+TEST_P(TransferMemoryTest, AnUploadSeesWhatAQueuedKernelWritesToManagedMemory)
+{
+    for (const Index count : { 100, 500000 })
+    {
+        DeviceArray<float> array(stream(), count);
+        for (const bool isAsync : { false, true })
+        {
+            const auto memory = managedOnes(count);
+            const View<double> host = viewOf(memory.get(), count);
+            upload(stream(), host, array);
+            fill(stream(), viewOf(memory.get(), count, device()), 3);
+            stall();
+            fill(stream(), viewOf(memory.get(), count, device()), 2);
+            isAsync ? uploadAsync(stream(), host, array).wait() : upload(stream(), host, array);
+            std::fill(host.begin(), host.end(), 0);
+            EXPECT_THAT(toHost(array), Each(2));
+        }
+    }
+}
+
+TEST_P(TransferMemoryTest, ADownloadIntoManagedMemoryLiesBetweenTheKernelsAroundIt)
+{
+    const Index count = 100000;
+    const auto memory = managedOnes(count);
+    const View<double> there = viewOf(memory.get(), count, device());
+    const DeviceArray<float> fives = toDevice(std::vector<float>(count, 5));
+    DeviceArray<float> later(stream(), count);
+    stall();
+    fill(stream(), there, 2);
+    PendingTransfer pending =
+            downloadAsync(stream(), fives, viewOf(memory.get(), count), TransferOptions().add());
+    copy(stream(), there, later);
+    pending.wait();
+    EXPECT_THAT(toHost(later), Each(7));
+    EXPECT_THAT(std::vector(memory.get(), memory.get() + count), Each(7));
+}
+
+TEST_P(TransferMemoryTest, AnUploadSeesWhatIsQueuedForPinnedLowWords)
+{
+    const std::vector<float> high(1000, 1);
+    const PinnedVector<float> low(1000, 0);
+    DeviceArray<double> array(stream(), 1000);
+    upload(stream(), highAndLow(high, low), array);
+    const View<float> there = viewOf(const_cast<float*>(low.data()), 1000, device());
+    fill(stream(), there, 0);
+    stall();
+    fill(stream(), there, 0x1p-30F);
+    upload(stream(), highAndLow(high, low), array);
+    EXPECT_THAT(toHost(array), Each(1 + 0x1p-30));
+}
+
+MDPRIM_TEST_ON_GPU(TransferMemoryTest);
+
+} // namespace
+} // namespace gmx::prim::test
