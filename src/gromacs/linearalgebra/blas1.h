@@ -2,14 +2,15 @@
  * \brief Level-1 BLAS on any view.
  *
  * A view holds float or double, any complex class of them, or any vector class of either, in any
- * layout. A DeviceArray or a host container serves as its view does. Padding is neither read nor
- * written. Every routine computes on every number: a factor of 0 or 1 is no shortcut, and hides no
- * NaN. Results have the same bits on every back end and for every thread count, but for the payload
- * of a NaN.
+ * layout. CUDA's float2 and double2 are complex, as in cuBLAS. A DeviceArray or a host container
+ * serves as its view does. Padding is neither read nor written. Every routine computes on every
+ * number: a factor of 0 or 1 is no shortcut, and hides no NaN. Results have the same bits on every
+ * back end and for every thread count, but for the payload of a NaN.
  *
  * Each routine throws std::invalid_argument, before it writes anything, if shapes differ, if a
  * view is not on the stream's device, if a written view has an increment of 0 or repeats an
- * address, or if it shares memory with another operand without being the same view.
+ * address, if it shares memory with another operand without being the same view, or if a result
+ * lies in an operand or a factor.
  *
  * A routine that returns its result waits for it. One that takes a `result` view of one element
  * writes there, rounding once to that view's float or double, and waits only if the view is of host

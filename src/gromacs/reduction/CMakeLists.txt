@@ -12,7 +12,9 @@ if(MDPRIM_MPI)
     find_package(MPI REQUIRED COMPONENTS CXX)
     mdprim_add_module(mpi
         DEPENDS mdprim::reduction MPI::MPI_CXX
-        SOURCES mpi/all_reduce.cpp mpi/scatter_all_reduce.cpp)
+        SOURCES mpi/all_reduce.cpp mpi/exchange.cpp mpi/long_arrays.cpp mpi/rank_sum.cpp
+                mpi/rank_group.cpp mpi/summed_numbers.cpp
+                mpi/scatter_all_reduce.cpp)
 endif()
 
 if(MDPRIM_TESTS)

@@ -1,8 +1,10 @@
 /*! \libinternal \file
  * \brief Sums over the ranks of an MPI communicator. Link mdprim::mpi.
  *
- * Every rank of the communicator must make the same call. A failure that MPI returns is thrown as
- * std::runtime_error, with MPI's text.
+ * Every rank of the communicator must make the same call. If their types or counts differ, or one
+ * rank's arguments are wrong, every rank throws and no value changes. An intercommunicator, or a
+ * call outside MPI's lifetime, is a std::invalid_argument too. A failure that MPI returns is thrown
+ * as std::runtime_error, with MPI's text.
  *
  * \inlibraryapi
  * \ingroup module_reduction
@@ -12,12 +14,12 @@
 
 #include <memory>
 #include <type_traits>
+#include <utility>
 
 #include <mpi.h>
 
-#include "gromacs/gpu_utils/arrays/adapter.h"
-#include "gromacs/math/double_word_arithmetic.h"
-#include "gromacs/reduction/exact/sum_results.h"
+#include "gromacs/gpu_utils/stream.h"
+#include "gromacs/reduction/mpi/rank_values.h"
 
 namespace gmx::prim
 {
@@ -27,86 +29,85 @@ class ScatterSum;
 namespace detail
 {
 
-//! Each of these travels as an exact sum.
-using RankSummedTypes = SumResultTypes::With<DoubleSingle, DoubleDouble>;
+class RankSum;
 
-//! Sees a lone value as a view of one element, and anything else as asView() does.
 template<typename X>
-auto summedViewOf(X&& x)
-{
-    if constexpr (c_isArray<X&>)
-    {
-        return asView(std::forward<X>(x));
-    }
-    else
-    {
-        static_assert(std::is_lvalue_reference_v<X>,
-                      "allReduce works in place, so its value needs a name");
-        return viewOf(&x, 1);
-    }
-}
+using UnlessScatterSum = std::enable_if_t<!std::is_same_v<Plain<X>, ScatterSum>>;
 
-template<typename T>
-AnyArray rankSumsOf(const View<T>& view)
-{
-    static_assert(!std::is_const_v<T>, "allReduce works in place");
-    if constexpr (c_isExactSum<T>)
-    {
-        return arrayOf<ExactWords<typename T::Component>>(view);
-    }
-    else
-    {
-        static_assert(RankSummedTypes::c_has<InnermostScalar<T>>,
-                      "allReduce takes exact sums, or float, double, double words, or complex "
-                      "numbers or vectors of those");
-        return arrayOf<InnermostScalar<T>>(view);
-    }
-}
-
-void allReduce(MPI_Comm communicator, const AnyArray& sums);
+//! Without a \p stream the values must be on the host.
+void allReduce(const Stream* stream, MPI_Comm communicator, const RankValues& values);
 
 } // namespace detail
 
-//! \libinternal \brief An allReduceAsync() in flight. Its destructor waits.
+//! \libinternal \brief An allReduceAsync() in flight.
 class [[nodiscard]] PendingReduction
 {
 public:
     //! For the library: see allReduceAsync().
-    PendingReduction(MPI_Comm communicator, const detail::AnyArray& sums);
+    PendingReduction(const Stream* stream, MPI_Comm communicator, const detail::RankValues& values);
     //! Takes the reduction over from \p other.
     PendingReduction(PendingReduction&& other) noexcept;
-    //! Waits for this reduction, and takes over that of \p other.
+    //! Waits for this reduction as the destructor does, and takes over that of \p other.
     PendingReduction& operator=(PendingReduction&& other) noexcept;
+    /*! \brief Waits. An error is left for the next wait of the call's GPU stream, or without one
+     * for the communicator's next allReduce() or wait().
+     */
     ~PendingReduction();
 
-    //! Returns once the sums are in place.
+    //! Returns once the sums are in place, or queued on the stream. It throws as allReduce() does.
     void wait();
-    //! Lets MPI make progress, and returns whether the sums are now in place.
+    //! Lets MPI make progress. If the sums have come, it does wait() and returns true.
     bool isReady();
 
 private:
-    class Message;
-    std::unique_ptr<Message> message_;
+    std::shared_ptr<detail::RankSum> sum_;
 };
 
-/*! \brief Replaces one value, or each of an array in host memory, by its sum over the ranks.
+/*! \brief Replaces one value, or each of an array, by its sum over the ranks.
  *
- * An element is an ExactSum, or a float, a double, a DoubleWord, or a complex number or a vector
- * of those. All are added exactly, and those that are not an ExactSum are then rounded once, so
- * every rank gets the same bits whatever order MPI adds in.
+ * The values are on the host or on the stream's device. It waits for the stream before it reads
+ * them, and the stream's later work sees the sums.
+ *
+ * An element is an ExactSum, or a float, a double, a DoubleWord, an integer, or a complex number or
+ * a vector of those. All are added exactly, and those that are not an ExactSum are then rounded
+ * once, so every rank gets the same bits whatever order MPI adds in.
+ *
+ * \throws std::range_error if an integer cannot hold its sum. It gets the nearest value that it
+ * can.
  */
+template<typename X, typename = detail::UnlessScatterSum<X>>
+void allReduce(const Stream& stream, MPI_Comm communicator, X&& values)
+{
+    detail::allReduce(&stream, communicator,
+                      detail::rankValuesOf(detail::summedViewOf(std::forward<X>(values))));
+}
+
+//! Does so for values in host memory that no stream's work touches.
 template<typename X>
 void allReduce(MPI_Comm communicator, X&& values)
 {
-    detail::allReduce(communicator,
-                      detail::rankSumsOf(detail::summedViewOf(std::forward<X>(values))));
+    detail::allReduce(nullptr, communicator,
+                      detail::rankValuesOf(detail::summedViewOf(std::forward<X>(values))));
 }
 
-//! Starts allReduce(). \p values are read now, and written when the handle is waited for.
+/*! \brief Starts allReduce(). \p values are read now, and written when the handle is waited for.
+ *
+ * It waits for no other rank, unless there are more than 1,846 sums of doubles, 9,362 of floats or
+ * 65,536 of integers: those are added within the call.
+ */
+template<typename X, typename = detail::UnlessScatterSum<X>>
+PendingReduction allReduceAsync(const Stream& stream, MPI_Comm communicator, X&& values)
+{
+    return { &stream, communicator,
+             detail::rankValuesOf(detail::summedViewOf(std::forward<X>(values))) };
+}
+
+//! Does so for values in host memory that no stream's work touches.
 template<typename X>
 PendingReduction allReduceAsync(MPI_Comm communicator, X&& values)
 {
-    return { communicator, detail::rankSumsOf(detail::summedViewOf(std::forward<X>(values))) };
+    return { nullptr, communicator,
+             detail::rankValuesOf(detail::summedViewOf(std::forward<X>(values))) };
 }
 
 /*! \brief Replaces the totals of \p sums, on any device, by their exact sums over the ranks.

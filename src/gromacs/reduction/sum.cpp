@@ -13,6 +13,7 @@ void sumArray(const Stream& stream, SumMode mode, SumPer unit, const AnyArray& v
 {
     const TraceRange range("mdprim::sum");
     requireReadable(stream, "the values to sum", values);
+    requireOutside(results, "the values to sum", values);
     const Layout& layout = *values.layout;
     const bool isPerIndex = unit == SumPer::IndexOfLastAxis;
     WalkedItems items = { values.data, values.type,

@@ -11,7 +11,7 @@
  * and can be captured in a graph. If it is in host memory, the call returns with the results there.
  *
  * Each function throws std::invalid_argument if the values are on another device than the stream,
- * or if the view for the results has the wrong size.
+ * or if the view for the results has the wrong size, repeats an address or lies in the values.
  *
  * \inlibraryapi
  * \ingroup module_reduction

@@ -1,6 +1,10 @@
 #include "gromacs/gpu_utils/arrays/results.h"
 
+#include <cstdint>
+#include <cstdlib>
+
 #include "gromacs/gpu_utils/arrays/checks.h"
+#include "gromacs/gpu_utils/arrays/overlap.h"
 #include "gromacs/gpu_utils/detail/message.h"
 
 namespace gmx::prim::detail
@@ -42,13 +46,39 @@ Results arrangeResults(const Stream& stream, const AnyArray& array, Index items,
         fail("expected room for ", results.items, " x ", results.parts,
              " results, but the view is ", layout, " with ", partsPerElement, " in each element");
     }
-    if (layout.packWidth() > 1
-        || (results.items > 1 && results.parts > 0 && results.itemStride == 0)
-        || (results.parts > 1 && results.items > 0 && results.partStride == 0))
+    if (layout.packWidth() > 1 || (!layout.isDense() && overlapsItself(regionOf(array))))
     {
         fail("results need places of their own, not in packs, but the view is ", layout);
     }
     return results;
+}
+
+void requireOutside(const Results& results, const char* name, const AnyArray& input)
+{
+    // Nearly always they are further apart than both can reach, which is quick to see.
+    const Layout& layout = *input.layout;
+    const Index inputReach = (layout.extent(0) * std::abs(layout.packStride())
+                              + layout.extent(1) * std::abs(layout.stride(1))
+                              + layout.extent(2) * std::abs(layout.stride(2)) + 1)
+                             * input.elementBytes();
+    const Index resultReach = results.items * std::abs(results.itemStride)
+                              + results.parts * std::abs(results.partStride) + results.partBytes;
+    if (layout.packWidth() == 1
+        && std::abs(reinterpret_cast<std::intptr_t>(results.data)
+                    - reinterpret_cast<std::intptr_t>(input.data))
+                   >= inputReach + resultReach)
+    {
+        return;
+    }
+    Region bytes = { { results.items, results.parts, results.partBytes, 1 }, {} };
+    bytes.side.data = results.data;
+    bytes.side.strides[0] = results.itemStride;
+    bytes.side.strides[1] = results.partStride;
+    bytes.side.strides[2] = 1;
+    if (overlap(bytes, regionOf(input)))
+    {
+        fail("a result must not lie in ", name, "; give it a place of its own");
+    }
 }
 
 } // namespace gmx::prim::detail

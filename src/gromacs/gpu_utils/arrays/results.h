@@ -31,10 +31,13 @@ struct Results
 
 /*! \brief Addresses \p items x \p parts results of \p partBytes each in \p array.
  *
- * \throws std::invalid_argument if it has another shape, or is on another GPU.
+ * \throws std::invalid_argument if it has another shape, repeats an address, or is on another GPU.
  */
 Results arrangeResults(const Stream& stream, const AnyArray& array, Index items, Index parts,
                        int partBytes);
+
+//! Throws std::invalid_argument if one of \p results lies in \p input, which is called \p name.
+void requireOutside(const Results& results, const char* name, const AnyArray& input);
 
 //! Returns the table in which each \p Scalar of \p view is one result.
 template<typename Scalar, typename R>

@@ -34,6 +34,14 @@ void throwFor(Fault fault, Index detail)
         case Fault::NoRoom:
             fail<std::length_error>("select needs room for ", detail,
                                     " indices; only those that fit were written and counted");
+        case Fault::RankSum:
+            fail<std::runtime_error>(
+                    "an earlier allReduceAsync, whose handle was destroyed with no wait(), changed "
+                    "no value: the ranks' types or counts differed, or MPI failed");
+        case Fault::StrayTerm:
+            fail<std::out_of_range>(
+                    "an adder was given an index outside its sums, and left that term out; "
+                    "reading them throws until they are cleared");
         case Fault::ScatterTotal:
             fail<std::range_error>("total ", detail,
                                    " of a ScatterSum is too large for its resolution");

@@ -22,6 +22,8 @@ enum class Fault
     ScanTotal,   //!< A sum of counts does not fit its offset.
     KeyRange,    //!< A key of a sort is outside its stated range.
     NoRoom,      //!< A selection's indices do not fit. The detail is their number.
+    RankSum,     //!< An allReduceAsync() failed while its handle was being destroyed.
+    StrayTerm,   //!< An adder was given an index outside its sums.
     ScatterTotal //!< A ScatterSum's cell is too large. The detail is that cell.
 };
 

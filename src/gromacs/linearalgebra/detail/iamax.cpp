@@ -24,6 +24,7 @@ void iamaxOf(const Stream& stream, const AnyArray& x, const View<Index>& result)
     const TraceRange range("mdprim::iamax");
     requireReadable(stream, "x", x);
     const Results place = elementResultsOf(stream, result, 1);
+    requireOutside(place, "x", x);
     const BlasPlan plan = indexedPlanOf(x);
     onBackEnd<c_libraryHasCuda>(
             stream, [&] { place.at<Index>(0) = iamaxOnCpu(plan); },

@@ -4,6 +4,7 @@
 #ifndef MDPRIM_LINEARALGEBRA_DETAIL_NUMBERS_H
 #define MDPRIM_LINEARALGEBRA_DETAIL_NUMBERS_H
 
+#include <string_view>
 #include <type_traits>
 
 #include "gromacs/gpu_utils/arrays/any_array.h"
@@ -23,21 +24,37 @@ MDPRIM_HOST_DEVICE constexpr bool isDouble(ScalarType type)
     return type == ScalarType::Double || type == ScalarType::ComplexDouble;
 }
 
+/*! \brief Returns whether \p T is CUDA's float2 or double2, which cuBLAS calls complex.
+ *
+ * It goes by the name, as a declaration would clash with the aliases of engines that lack CUDA.
+ */
+template<typename T>
+constexpr bool isCudaPair()
+{
+    const std::string_view name = __PRETTY_FUNCTION__;
+    return name.find("T = float2]") != std::string_view::npos
+           || name.find("T = double2]") != std::string_view::npos;
+}
+
+template<typename T>
+inline constexpr bool c_isComplexNumber =
+        ElementTraits<T>::c_isComplex || isCudaPair<std::remove_cv_t<T>>();
+
 //! What an element of type \p T is made of.
 template<typename T>
 struct NumberTraits
 {
-    using Element = ElementTraits<T>;
-    using Number = std::conditional_t<Element::c_isVector, typename Element::Component,
+    static constexpr bool c_isVector = ElementTraits<T>::c_isVector && !c_isComplexNumber<T>;
+    using Number = std::conditional_t<c_isVector, typename ElementTraits<T>::Component,
                                       std::remove_cv_t<T>>;
-    static constexpr bool c_isComplex = ElementTraits<Number>::c_isComplex;
+    static constexpr bool c_isComplex = c_isComplexNumber<Number>;
     using Real = std::conditional_t<c_isComplex, typename ElementTraits<Number>::Component, Number>;
 
     static constexpr bool c_isSupported =
             std::is_same_v<Real, float> || std::is_same_v<Real, double>;
-    static constexpr int c_components = Element::c_isVector ? Element::c_components : 1;
+    static constexpr int c_components = c_isVector ? ElementTraits<T>::c_components : 1;
     //! What the compiled library sees. An integer factor is held as a double.
-using Seen = std::conditional_t<!c_isSupported, double,
+    using Seen = std::conditional_t<!c_isSupported, double,
                                     std::conditional_t<c_isComplex, ComplexPair<Real>, Real>>;
     static constexpr ScalarType c_type = c_typeOf<Seen>;
 };
@@ -48,7 +65,10 @@ AnyArray numbersOf(const View<T>& view)
     using Traits = NumberTraits<T>;
     static_assert(Traits::c_isSupported,
                   "BLAS takes float or double, complex numbers of them, or vectors of either");
-    return arrayOf<typename Traits::Seen>(view);
+    AnyArray numbers = arrayOf<typename Traits::Seen>(view);
+    numbers.components = Traits::c_components;
+    numbers.parts = 1;
+    return numbers;
 }
 
 template<typename T>

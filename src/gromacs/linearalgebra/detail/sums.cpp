@@ -26,6 +26,7 @@ void sumNumbers(const Stream& stream, BlasSum sum, const AnyArray& x, const Resu
                     ? "mdprim::asum"
                     : (sum == BlasSum::Norm ? "mdprim::nrm2" : "mdprim::sumOfSquares"));
     requireReadable(stream, "x", x);
+    requireOutside(result, "x", x);
     sumOn(stream, sum, planOf(x), nullptr, result);
 }
 
@@ -35,6 +36,8 @@ void sumNumbers(const Stream& stream, BlasSum sum, const AnyArray& x, const AnyA
     const TraceRange range("mdprim::dot");
     requireReadable(stream, "x", x);
     requireReadable(stream, "y", y);
+    requireOutside(result, "x", x);
+    requireOutside(result, "y", y);
     sumOn(stream, sum, planOf(x, y), nullptr, result);
 }
 
@@ -44,6 +47,13 @@ void scaleAndSumSquares(const Stream& stream, const FactorTable& alpha, const An
     const TraceRange range("mdprim::scalAndSumOfSquares");
     requireWritable(stream, "x", x);
     requireFactorsFor(stream, alpha, x);
+    requireOutside(result, "x", x);
+    if (alpha.data != nullptr)
+    {
+        const Layout row = Layout::strided({ alpha.columns }, { alpha.columnStride });
+        requireOutside(result, "the factors",
+                       { const_cast<void*>(alpha.data), &row, alpha.device, alpha.type });
+    }
     sumOn(stream, BlasSum::ScaledSquares, planOf(x, componentsFor(alpha)), &alpha, result);
 }
 

@@ -32,9 +32,26 @@ struct Work
     const char* name;
     double goal;
     std::function<void()> call;
+    //! Its place in the list.
+    int peer = 0;
+    int calls = 300;
 };
 
-//! The peer comes first.
+constexpr int c_many = 1000000;
+
+//! Returns this rank's million doubles, of which every \p tinyEvery-th is 1e-40 on rank 0.
+std::vector<double> manyDoubles(int tinyEvery)
+{
+    int rank = 0;
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    std::vector<double> values(c_many);
+    for (int i = 0; i < c_many; ++i)
+    {
+        values[i] = rank == 0 && (i + 1) % tinyEvery == 0 ? 1e-40 : std::sin(i + 0.5 * rank);
+    }
+    return values;
+}
+
 const std::vector<Work>& works()
 {
     static const ExactSum<Seven> usual = sumsNear(1);
@@ -42,6 +59,11 @@ const std::vector<Work>& works()
     static const Seven plain = usual.value();
     static ExactSum<Seven> sums;
     static Seven doubles;
+    static const std::vector<double> ordinary = manyDoubles(2 * c_many);
+    static const std::vector<double> oneTiny = manyDoubles(c_many);
+    static const std::vector<double> allTiny = manyDoubles(1);
+    static std::vector<double> many(c_many);
+    constexpr int c_longPeer = 5;
     static const std::vector<Work> list = {
         { "MPI_Allreduce of doubles", 0,
           []
@@ -53,6 +75,20 @@ const std::vector<Work>& works()
         { "seven-exact-sums-async", 0,
           [] { allReduceAsync(MPI_COMM_WORLD, sums = usual).wait(); } },
         { "seven-doubles", 0, [] { allReduce(MPI_COMM_WORLD, doubles = plain); } },
+        { "MPI_Allreduce of doubles", 0,
+          []
+          {
+              MPI_Allreduce(ordinary.data(), many.data(), c_many, MPI_DOUBLE, MPI_SUM,
+                            MPI_COMM_WORLD);
+          },
+          c_longPeer, 1 },
+        { "1e6-doubles", 0.1, [] { allReduce(MPI_COMM_WORLD, many = ordinary); }, c_longPeer, 1 },
+        { "1e6-doubles-one-of-1e-40", 0.1, [] { allReduce(MPI_COMM_WORLD, many = oneTiny); },
+          c_longPeer, 1 },
+        { "1e6-doubles-one-of-1e-40-async", 0.1,
+          [] { allReduceAsync(MPI_COMM_WORLD, many = oneTiny).wait(); }, c_longPeer, 1 },
+        { "1e6-doubles-a-rank-of-1e-40", 0, [] { allReduce(MPI_COMM_WORLD, many = allTiny); },
+          c_longPeer, 1 },
     };
     return list;
 }
@@ -62,20 +98,20 @@ constexpr int c_stop = -1;
 //! Runs the work that rank 0 names, and returns the seconds per call; or c_stop if it names that.
 double runTogether(int work)
 {
-    constexpr int c_calls = 300;
     MPI_Bcast(&work, 1, MPI_INT, 0, MPI_COMM_WORLD);
     if (work == c_stop)
     {
         MPI_Finalize();
         return c_stop;
     }
+    const int calls = works()[work].calls;
     MPI_Barrier(MPI_COMM_WORLD);
     const double start = MPI_Wtime();
-    for (int call = 0; call < c_calls; ++call)
+    for (int call = 0; call < calls; ++call)
     {
         works()[work].call();
     }
-    return (MPI_Wtime() - start) / c_calls;
+    return (MPI_Wtime() - start) / calls;
 }
 
 void addComparisons()
@@ -95,12 +131,17 @@ void addComparisons()
     std::atexit([] { runTogether(c_stop); });
     for (int work = 1; work < static_cast<int>(works().size()) && ranks > 1; ++work)
     {
+        const int peer = works()[work].peer;
+        if (peer == work)
+        {
+            continue;
+        }
         addComparison("reduction/mpi" + std::to_string(ranks) + "/" + works()[work].name,
-                      [work](const Compare& compare)
+                      [work, peer](const Compare& compare)
                       {
                           compare([work] { return runTogether(work); },
-                                  { { works()[0].name, works()[work].goal,
-                                      [] { return runTogether(0); } } });
+                                  { { works()[peer].name, works()[work].goal,
+                                      [peer] { return runTogether(peer); } } });
                       });
     }
 }

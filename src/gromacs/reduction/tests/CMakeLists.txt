@@ -14,9 +14,14 @@ endif()
 
 if(MDPRIM_MPI)
     mdprim_add_executable(mdprim-test-mpi
+        SOURCES mpi_values.cpp
         KERNEL_SOURCES mpi.cpp
         LIBRARIES mdprim::mpi mdprim_sum_oracle mdprim_testutils)
     foreach(ranks RANGE 1 4)
         mdprim_add_mpi_test(mpi.ranks${ranks} ${ranks} $<TARGET_FILE:mdprim-test-mpi>)
     endforeach()
+    mdprim_add_executable(mdprim-test-mpi-process
+        SOURCES mpi_process.cpp
+        LIBRARIES mdprim::mpi mdprim_testutils GTest::gmock_main)
+    mdprim_add_mpi_test(mpi.process 2 $<TARGET_FILE:mdprim-test-mpi-process>)
 endif()

@@ -23,6 +23,18 @@ struct AddToGroup
     MDPRIM_HOST_DEVICE void operator()(Index i) const { adder.add(terms[i % count], i / count); }
 };
 
+struct AddOneToGroup
+{
+    Index group;
+    SumAdder<float> adder;
+
+    MDPRIM_HOST_DEVICE void operator()(Index i) const
+    {
+        ExactSum<float> one;
+        i == 0 ? adder.add(1, group) : adder.add(one += 1, group);
+    }
+};
+
 struct FloatAt
 {
     const float* data;
@@ -56,6 +68,31 @@ TEST_P(AccumulatorTest, PassesCarriesOnBeforeAWordOverflows)
     forEach(stream(), array.size(),
             AddToGroup<double>{ array.data(), array.size(), accumulator.adder() });
     EXPECT_EQ(accumulator.value(stream()), mpfrSum<double>(terms));
+}
+
+TEST_P(AccumulatorTest, ReportsATermWithNoGroupUntilItIsCleared)
+{
+    SumAccumulator<float> accumulator(stream(), 2);
+    DeviceArray<float> results(stream(), 2);
+    const auto read = [&]
+    {
+        accumulator.read(stream(), results);
+        stream().synchronize();
+    };
+    for (const Index stray : { Index{ -1 }, Index{ 2 }, Index{ 3 }, INT64_MIN, INT64_MAX })
+    {
+        forEach(stream(), 2, AddOneToGroup{ 1, accumulator.adder() });
+        EXPECT_NO_THROW(read());
+        forEach(stream(), 2, AddOneToGroup{ stray, accumulator.adder() });
+        EXPECT_THROW(read(), std::out_of_range);
+        EXPECT_THROW(read(), std::out_of_range);
+        EXPECT_EQ(toHost(results), (std::vector<float>{ 0, 2 }));
+        accumulator.clear(stream());
+    }
+    SumAccumulator<float> none(stream(), 0);
+    forEach(stream(), 1, AddOneToGroup{ 0, none.adder() });
+    EXPECT_THROW(none.read(stream(), View<float>()), std::out_of_range);
+    EXPECT_THROW(SumAccumulator<float>(stream(), -1), std::invalid_argument);
 }
 
 MDPRIM_TEST_ON_EACH_DEVICE(AccumulatorTest);

@@ -4,6 +4,7 @@
 
 #include "gromacs/math/vec3.h"
 #include "gromacs/reduction/scatter_sum.h"
+#include "gromacs/reduction/tests/mpi_ranks.h"
 #include "gromacs/reduction/tests/oracle.h"
 #include "testutils/device_test.h"
 
@@ -11,20 +12,6 @@ namespace gmx::prim::test
 {
 namespace
 {
-
-int rankIn(MPI_Comm communicator = MPI_COMM_WORLD)
-{
-    int rank = 0;
-    MPI_Comm_rank(communicator, &rank);
-    return rank;
-}
-
-int rankCount()
-{
-    int count = 0;
-    MPI_Comm_size(MPI_COMM_WORLD, &count);
-    return count;
-}
 
 //! Deals terms out to all ranks but the last, which gets none if there are three or more.
 bool isMine(std::size_t term)

@@ -214,6 +214,25 @@ TEST_P(SumTest, RefusesResultsOfTheWrongSizeAndWritesNothing)
     }
 }
 
+TEST_P(SumTest, RefusesResultsInTheValuesOrOnEachOther)
+{
+    const std::vector<double> numbers = { 1, 1, 0, 1, 1, 0 };
+    DeviceArray<double> array = toDevice(numbers);
+    const View<double> rows = array.view().reshape(Layout::rows(2, 3));
+    const View<double> xy = rows.components(0, 2);
+    EXPECT_THROW(sumComponents(stream(), xy, array.view().slice(0, 2)), std::invalid_argument);
+    EXPECT_THROW(sumComponents(stream(), xy, array.view().slice(2, 2)), std::invalid_argument);
+    EXPECT_THROW(sum(stream(), xy.reversed(), array.view().slice(1, 1)), std::invalid_argument);
+    EXPECT_THROW(detail::sumResults<double>(
+                         stream(),
+                         viewOf(array.data(), Layout::strided({ 2, 3 }, { 1, 1 }), device()), 2, 3),
+                 std::invalid_argument);
+    EXPECT_EQ(toHost(array), numbers);
+
+    sumComponents(stream(), xy, rows.component(2));
+    EXPECT_EQ(toHost(array), (std::vector<double>{ 1, 1, 2, 1, 1, 2 }));
+}
+
 TEST_P(SumTest, CompensatedSumKeepsItsBound)
 {
     for (const std::size_t count : { 2, 1000, 150000 })
