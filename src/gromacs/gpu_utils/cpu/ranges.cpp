@@ -17,7 +17,7 @@ void forEachRange(Index count, FunctionRef<void(Index, Index)> run)
     using Clock = std::chrono::steady_clock;
     using Microseconds = std::chrono::duration<double, std::micro>;
     constexpr double c_probeTime = 0.5;
-
+    constexpr Index c_fewestPieces = 8;
     constexpr double c_worthBalancing = 0.1;
     constexpr Index c_chunksPerThread = 16;
 
@@ -27,39 +27,47 @@ void forEachRange(Index count, FunctionRef<void(Index, Index)> run)
         return;
     }
 
-    // A call may take a nanosecond or a millisecond, so time the first few. The very first meets
-    // cold caches, so it decides alone only if it took longer than threads take to start.
-    Clock::time_point last = Clock::now();
-    Index done = 0;
-    double elapsed = 0;
+    // A call may take a nanosecond or a millisecond, and its neighbours another time. So time
+    // growing pieces, from both ends in turn and none of them large, until the rest looks worth the
+    // threads.
+    const Index largestPiece = (count + c_fewestPieces - 1) / c_fewestPieces;
+    Index begin = 0;
+    Index end = count;
+    Index piece = 1;
     double timePerCall = 0;
-    while (done < count && elapsed < (done == 1 ? c_microsecondsWorthThreads : c_probeTime))
+    Clock::time_point last = Clock::now();
+    for (int probe = 0;; ++probe)
     {
-        const Index end = std::min(count, elapsed < c_probeTime ? 8 * done + 1 : done + 1);
-        run(done, end);
+        const Index first = probe % 2 == 0 ? std::exchange(begin, begin + piece) : end -= piece;
+        run(first, first + piece);
+        if (begin == end)
+        {
+            return;
+        }
         const Clock::time_point now = Clock::now();
         const double time = Microseconds(now - std::exchange(last, now)).count();
-        timePerCall = time / static_cast<double>(end - done);
-        elapsed += time;
-        done = end;
+        timePerCall = time / static_cast<double>(piece);
+        // The first call at each end meets cold caches, so it counts only if it is long anyway.
+        if (time >= (probe < 2 ? c_microsecondsWorthThreads : c_probeTime)
+            && timePerCall * static_cast<double>(end - begin) > c_microsecondsWorthThreads)
+        {
+            break;
+        }
+        piece = std::min(
+                { probe > 0 && time < c_probeTime ? 8 * piece : piece, largestPiece, end - begin });
     }
-    if (done == count)
-    {
-        return;
-    }
-    const Index rest = count - done;
 
     // Cheap calls are split evenly, so that a thread meets the same memory in each loop.
     const bool balances = timePerCall > c_worthBalancing;
     std::atomic<Index> nextChunk = 0;
-    onThreads(timePerCall * static_cast<double>(rest) > c_microsecondsWorthThreads,
+    onThreads(true,
               [&](int thread, int threads)
               {
                   const Index chunks = balances ? threads * c_chunksPerThread : threads;
                   for (Index chunk = thread; chunk < chunks; chunk = threads + nextChunk++)
                   {
-                      const Share share = shareOf(rest, chunk, chunks);
-                      run(done + share.first, done + share.first + share.count);
+                      const Share share = shareOf(end - begin, chunk, chunks);
+                      run(begin + share.first, begin + share.first + share.count);
                   }
               });
 }
