@@ -4,6 +4,8 @@
 #include <cstdlib>
 #include <numeric>
 
+#include "gromacs/gpu_utils/detail/message.h"
+
 namespace gmx::prim::detail
 {
 namespace
@@ -58,6 +60,30 @@ private:
         Index last;
     };
 
+    /*! \brief Returns a bound below which the largest multiple of \p term that solves cannot lie.
+     *
+     * Enough of a shorter step can be traded for some of this one, with the same sum. In the
+     * largest solution no trade is left: this term is near its last value, or the shorter ones are
+     * all small.
+     */
+    Index leastUntraded(int term, Index low) const
+    {
+        const auto [step, last] = terms_[term];
+        Index nearLast = last;
+        Index smallReach = 0;
+        for (int other = term + 1; other < count_; ++other)
+        {
+            const Term& shorter = terms_[other];
+            const Index common = std::gcd(step, shorter.step);
+            if (shorter.last >= step / common)
+            {
+                nearLast = std::min(nearLast, last - shorter.step / common + 1);
+            }
+            smallReach += shorter.step * std::min(shorter.last, step / common - 1);
+        }
+        return std::min(nearLast, std::max<Index>(low - smallReach, 0) / step);
+    }
+
     //! Tries each multiple of the longest step that leaves a remainder within reach of the others.
     bool search(int term, Index low, Index high) // NOLINT(misc-no-recursion): one level per term.
     {
@@ -73,9 +99,15 @@ private:
         }
         const auto [step, last] = terms_[term];
         const Index first = (std::max<Index>(low - reach_[term + 1], 0) + step - 1) / step;
-        for (Index x = first; x <= std::min(last, high / step); ++x)
+        for (Index x = std::max(first, leastUntraded(term, low)); x <= std::min(last, high / step);
+             ++x)
         {
-            if (--stepsLeft_ < 0 || search(term + 1, low - x * step, high - x * step))
+            if (--stepsLeft_ < 0)
+            {
+                fail("these strides interleave too intricately to rule out an overlap in ten "
+                     "million steps; copy one of the arrays first");
+            }
+            if (search(term + 1, low - x * step, high - x * step))
             {
                 return true;
             }
@@ -90,7 +122,7 @@ private:
     Index reach_[c_maxTerms + 1];
     Index divisor_[c_maxTerms + 1];
     int count_ = 0;
-    int stepsLeft_ = 1000000;
+    int stepsLeft_ = 10000000;
 };
 
 //! A region with nothing but strides: packs and the two words of a split array are axes too.

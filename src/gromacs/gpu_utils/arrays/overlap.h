@@ -13,7 +13,9 @@ namespace gmx::prim::detail
 
 /*! \brief Returns whether two of the region's scalars share a byte.
  *
- * Like overlap(), it gives up with true after a million steps, which only contrived strides need.
+ * The time does not grow with the extents, only with the strides over their common divisors. Like
+ * overlap(), it throws std::invalid_argument past ten million steps, which only contrived ones
+ * need.
  */
 bool overlapsItself(const Region& region);
 
