@@ -11,6 +11,7 @@ program_packages=(g++ cmake ninja-build libhwy-dev libcli11-dev nlohmann-json3-d
 develop_packages=(
     "${program_packages[@]}" ccache clang libomp-dev libclang-rt-dev git python3
     libgtest-dev libgmock-dev librapidcheck-dev libmpfr-dev libmpc-dev libblas-test
+    libeigen3-dev libtrilinos-kokkos-dev
     libbenchmark-dev libopenblas-dev libqd-dev libfftw3-dev libopenmpi-dev openmpi-bin
     lammps lammps-examples liblammps-dev libgromacs-dev gromacs gromacs-data
 )

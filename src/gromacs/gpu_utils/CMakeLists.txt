@@ -8,7 +8,8 @@ mdprim_add_module(gpu_utils
     SOURCES
         device.cpp encoded_view.cpp fill.cpp index_map.cpp layout.cpp pinned_vector.cpp stream.cpp
         transfer.cpp view.cpp
-        arrays/axes.cpp arrays/checks.cpp arrays/device_storage.cpp arrays/overlap.cpp
+        arrays/axes.cpp arrays/checks.cpp arrays/containers.cpp arrays/index_checks.cpp
+        arrays/device_storage.cpp arrays/overlap.cpp
         arrays/printing.cpp arrays/region.cpp arrays/results.cpp arrays/walk.cpp
         detail/back_end.cpp detail/faults.cpp
         cpu/cpu_stream.cpp cpu/ranges.cpp cpu/tuning.cpp cpu/walk_loops.cpp

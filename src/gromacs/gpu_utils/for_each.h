@@ -8,6 +8,7 @@
 #define MDPRIM_GPU_UTILS_FOR_EACH_H
 
 #include "gromacs/gpu_utils/arrays/checks.h"
+#include "gromacs/gpu_utils/cpu/functor_loop.h"
 #include "gromacs/gpu_utils/cpu/ranges.h"
 #include "gromacs/gpu_utils/detail/back_end.h"
 #include "gromacs/gpu_utils/detail/functor.h"
@@ -24,13 +25,29 @@ namespace gmx::prim
 namespace detail
 {
 
+struct CallEach
+{
+    template<typename Functor>
+    MDPRIM_FLATTEN void operator()(const Functor& functor, Index begin, Index end) const
+    {
+        for (Index index = begin; index < end; ++index)
+        {
+            functor(index);
+        }
+    }
+};
+
 template<typename Functor>
 void forEachOnGpu(const Stream& stream, Index count, const Functor& functor);
 
 #ifdef __CUDACC__
-template<typename Functor>
+template<typename Functor, bool HasDenseViews>
 __global__ void forEachKernel(Index first, Index end, const Functor functor)
 {
+    if constexpr (HasDenseViews)
+    {
+        assumeLacksForm<ViewForm::General>(functor);
+    }
     const Index index = first + Index{ blockIdx.x } * blockDim.x + threadIdx.x;
     if (index < end)
     {
@@ -41,6 +58,15 @@ __global__ void forEachKernel(Index first, Index end, const Functor functor)
 template<typename Functor>
 void forEachOnGpu(const Stream& stream, Index count, const Functor& functor)
 {
+    auto* kernel = forEachKernel<Functor, false>;
+    // A lambda has another size on the host, and both passes must make the same kernels.
+    if constexpr (c_isExtendedLambda<Functor> || c_hasRoomForView<Functor>)
+    {
+        if (lacksForm(functor, ViewForm::General))
+        {
+            kernel = forEachKernel<Functor, true>;
+        }
+    }
     // Small blocks spread a few thousand heavy calls over all multiprocessors.
     const Index threads = count < (1 << 16) ? 64 : 256;
     const Index perLaunch = threads * INT32_MAX;
@@ -48,8 +74,8 @@ void forEachOnGpu(const Stream& stream, Index count, const Functor& functor)
     {
         const Index part = count - first < perLaunch ? count - first : perLaunch;
         const dim3 blocks(static_cast<unsigned>((part + threads - 1) / threads));
-        launch(stream, forEachKernel<Functor>, { blocks, dim3(static_cast<unsigned>(threads)) },
-               first, count, functor);
+        launch(stream, kernel, { blocks, dim3(static_cast<unsigned>(threads)) }, first, count,
+               functor);
     }
 }
 #endif
@@ -73,12 +99,7 @@ void forEach(const Stream& stream, Index count, const Functor& functor)
         const detail::TraceRange range("mdprim::forEach");
         detail::requireCount(count);
         const auto run = [&functor](Index begin, Index end)
-        {
-            for (Index index = begin; index < end; ++index)
-            {
-                functor(index);
-            }
-        };
+        { detail::runLoop(functor, begin, end, detail::CallEach()); };
         detail::onBackEnd<detail::c_callerHasCuda>(
                 stream, [&] { detail::forEachRange(count, run); },
                 [&](const auto& gpu) { detail::forEachOnGpu(gpu, count, functor); });

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <ostream>
+#include <utility>
 
 #include "gromacs/gpu_utils/detail/message.h"
 
@@ -157,6 +158,19 @@ Layout Layout::grid(Index nx, Index ny, Index nz, AxisOrder order)
         case AxisOrder::ZYX: return strided({ nx, ny, nz }, { 1, nx, product(ny, nx) });
     }
     fail("expected one of the six axis orders, but got ", static_cast<int>(order));
+}
+
+Layout Layout::grid(Index nx, Index ny, Index nz, Index pitch, AxisOrder order)
+{
+    const bool endsInX = order == AxisOrder::YZX || order == AxisOrder::ZYX;
+    const bool endsInY = order == AxisOrder::XZY || order == AxisOrder::ZXY;
+    const int fastest = endsInX ? 0 : (endsInY ? 1 : 2);
+    Index extents[] = { nx, ny, nz };
+    const Index length = std::exchange(extents[fastest], pitch);
+    requirePitch(pitch, length);
+    Layout layout = grid(extents[0], extents[1], extents[2], order);
+    layout.extents_[fastest] = length;
+    return layout.validated();
 }
 
 Index Layout::storageSize() const

@@ -73,6 +73,11 @@ public:
     static Layout packs(Index items, Index components, Index width);
     //! Returns a dense 3-D grid that is indexed (x, y, z) and stored in \p order.
     static Layout grid(Index nx, Index ny, Index nz, AxisOrder order = AxisOrder::XYZ);
+    /*! \brief Returns a grid with \p pitch elements from each row of its fastest axis to the next.
+     *
+     * The last row is padded too. An in-place real FFT needs a pitch of `2 * (nz / 2 + 1)`.
+     */
+    static Layout grid(Index nx, Index ny, Index nz, Index pitch, AxisOrder order = AxisOrder::XYZ);
     //! Returns any one to three extents with any strides, negative and zero included.
     static Layout strided(std::initializer_list<Index> extents,
                           std::initializer_list<Index> strides);
@@ -105,7 +110,7 @@ public:
     //! Returns where item 0 stands in its pack. Only a slice starts within one.
     MDPRIM_HOST_DEVICE Index packPhase() const { return packPhase_; }
 
-    //! Returns the distance from element (0, 0, 0) to element (i, j, k). Unchecked.
+    //! Returns the distance from element (0, 0, 0) to element (i, j, k), or to where it would lie.
     MDPRIM_HOST_DEVICE Index offset(Index i, Index j = 0, Index k = 0) const
     {
         return detail::offsetInPacks(i, strides_[0], packStride_, packPhase_, packShift_)

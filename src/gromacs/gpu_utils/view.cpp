@@ -34,7 +34,6 @@ void checkViewPointer(void* data, const Layout& layout, std::size_t size, std::s
 
 void requireContiguousRows(const void* rows, Index count, Index rowBytes)
 {
-
     const auto address = [rows](Index row)
     {
         std::uintptr_t value = 0;
@@ -73,7 +72,7 @@ void requireIterable(const Layout& layout, Device device)
 {
     if (!layout.isDense())
     {
-        fail("only a dense view has iterators, but this one is ", layout);
+        failAccessOnHost(Misuse::Gaps, nullptr, layout, device, 0, 0);
     }
     if (device.isGpu() && layout.size() > 0)
     {

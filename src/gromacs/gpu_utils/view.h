@@ -8,10 +8,14 @@
 #define MDPRIM_GPU_UTILS_VIEW_H
 
 #include <cstddef>
-#include <iterator>
 #include <type_traits>
+#include <utility>
 
+#include "gromacs/gpu_utils/arrays/containers.h"
+#include "gromacs/gpu_utils/arrays/index_checks.h"
 #include "gromacs/gpu_utils/arrays/printing.h"
+#include "gromacs/gpu_utils/arrays/view_form.h"
+#include "gromacs/gpu_utils/cuda/lambda_closure.h"
 #include "gromacs/gpu_utils/device.h"
 #include "gromacs/gpu_utils/layout.h"
 #include "gromacs/math/element_traits.h"
@@ -29,16 +33,6 @@ void requireContiguousRows(const void* rows, Index count, Index rowBytes);
 void requireIterable(const Layout& layout, Device device);
 void requireReshapable(const Layout& layout, const Layout& wanted);
 
-//! Whether a temporary \p Range only points at its elements, as a span does.
-template<typename Range, typename = void>
-inline constexpr bool c_isBorrowedRange = false;
-template<typename Range>
-inline constexpr bool
-        c_isBorrowedRange<Range, std::void_t<decltype(std::data(std::declval<const Range&>()))>> =
-                std::conjunction_v<std::is_trivially_destructible<Range>,
-                                   std::is_same<decltype(std::data(std::declval<Plain<Range>&>())),
-                                                decltype(std::data(std::declval<const Range&>()))>>;
-
 } // namespace detail
 
 /*! \libinternal
@@ -46,6 +40,10 @@ inline constexpr bool
  *
  * A view owns nothing and is cheap to copy. Kernels take it by value and index it. \p T is a
  * scalar, a complex number, any engine's vector class or any other trivially copyable type.
+ *
+ * In a file that is compiled without `NDEBUG`, or with `MDPRIM_CHECKED`, indexing checks each
+ * index, the rank and the side that the memory is on. Host code then throws std::out_of_range or
+ * std::invalid_argument; a kernel prints the cause and ends with an error.
  */
 template<typename T>
 class View
@@ -59,7 +57,7 @@ public:
 
     //! Views the memory of \p device in which \p data is element (0, 0, 0). Null is valid if empty.
     View(T* data, const Layout& layout, Device device = Device::cpu()) :
-        data_(data), layout_(layout), device_(device)
+        data_(data), layout_(layout), form_(detail::formOf(layout, c_holdsScalars)), device_(device)
     {
         detail::checkViewPointer(const_cast<std::remove_cv_t<T>*>(data), layout, sizeof(T),
                                  alignof(T));
@@ -68,8 +66,23 @@ public:
     //! Converts a writable view to a read-only one.
     template<typename U, typename = std::enable_if_t<std::is_same_v<const U, T>>>
     MDPRIM_HOST_DEVICE View(const View<U>& other) :
-        data_(other.data()), layout_(other.layout()), device_(other.device())
+        data_(other.data()), layout_(other.layout()), form_(other.form_), device_(other.device())
     {}
+
+    /*! \brief Converts to a `std::mdspan` or `cuda::std::mdspan` of the same elements.
+     *
+     * \throws std::invalid_argument if that type cannot have this rank, these extents or these
+     * strides.
+     */
+    template<
+            typename Mdspan, typename = detail::IfMdspan<Mdspan>,
+            typename = std::enable_if_t<
+                    detail::c_hasPlainAccessor<
+                            Mdspan> && !detail::c_passes<detail::IfKokkosView, Mdspan> && std::is_convertible_v<T (*)[], typename Mdspan::element_type (*)[]>>>
+    operator Mdspan() const
+    {
+        return detail::toMdspan<Mdspan>(data_, layout_, std::make_index_sequence<Mdspan::rank()>());
+    }
 
     //! Returns the address of element (0, 0, 0).
     MDPRIM_HOST_DEVICE T* data() const { return data_; }
@@ -82,23 +95,78 @@ public:
     //! Returns the number of elements.
     MDPRIM_HOST_DEVICE Index size() const { return layout_.size(); }
 
-    //! Returns an element, to code that runs on the view's device. Unchecked.
-    MDPRIM_HOST_DEVICE T& operator()(Index i, Index j = 0, Index k = 0) const
+    //! Returns element \p i of a 1-D view, to code that runs on the view's device.
+    template<bool IsChecked = detail::c_isChecked>
+    MDPRIM_HOST_DEVICE T& operator[](Index i) const
     {
-        return data_[layout_.offset(i, j, k)];
+        if constexpr (IsChecked)
+        {
+            if (layout_.rank() != 1)
+            {
+                detail::failAccess(detail::Misuse::NotList, *this, 0, i);
+            }
+            detail::checkAccess(*this, i, 0, 0);
+        }
+        return at(i, layout_.offset(i));
     }
 
-    //! Returns element \p i of a 1-D view, as operator() does.
-    MDPRIM_HOST_DEVICE T& operator[](Index i) const { return (*this)(i); }
+    //! Returns element (\p i, 0, 0).
+    template<bool IsChecked = detail::c_isChecked>
+    MDPRIM_HOST_DEVICE T& operator()(Index i) const
+    {
+        if constexpr (IsChecked)
+        {
+            detail::checkAccess(*this, i, 0, 0);
+        }
+        return at(c_holdsScalars ? i * layout_.stride(0) : i, layout_.offset(i));
+    }
+
+    //! Returns element (\p i, \p j, 0), such as component \p j of item \p i.
+    template<bool IsChecked = detail::c_isChecked>
+    MDPRIM_HOST_DEVICE T& operator()(Index i, Index j) const
+    {
+        if constexpr (IsChecked)
+        {
+            detail::checkAccess(*this, i, j, 0);
+        }
+#ifdef __CUDA_ARCH__
+        const Index dense = c_holdsScalars ? i * layout_.stride(0) + j : i;
+#else
+        // Vector code needs a constant stride. A list has no j but 0, which often decides this.
+        const bool isRow = c_holdsScalars && (j != 0 || form_ != Form::List);
+        const Index dense = isRow ? 3 * i + j : i;
+#endif
+        return at(dense, layout_.offset(i, j));
+    }
+
+    //! Returns element (\p i, \p j, \p k).
+    template<bool IsChecked = detail::c_isChecked>
+    MDPRIM_HOST_DEVICE T& operator()(Index i, Index j, Index k) const
+    {
+        if constexpr (IsChecked)
+        {
+            detail::checkAccess(*this, i, j, k);
+        }
+        return data_[layout_.offset(i, j, k)];
+    }
 
     /*! \brief Returns the first element of a dense view, to code that runs on the view's device.
      *
      * \throws std::invalid_argument if there are gaps, or if host code asks this of a GPU's memory.
      */
+    template<bool IsChecked = detail::c_isChecked>
     MDPRIM_HOST_DEVICE T* begin() const
     {
 #ifdef __CUDA_ARCH__
-        if (!layout_.isDense())
+        if constexpr (IsChecked)
+        {
+            if (!layout_.isDense() || (size() > 0 && !device_.isGpu()))
+            {
+                detail::failAccess(layout_.isDense() ? detail::Misuse::Side : detail::Misuse::Gaps,
+                                   *this, 0, 0);
+            }
+        }
+        else if (!layout_.isDense())
         {
             __trap();
         }
@@ -108,7 +176,11 @@ public:
         return data_;
     }
     //! Returns the end of a dense view.
-    MDPRIM_HOST_DEVICE T* end() const { return begin() + size(); }
+    template<bool IsChecked = detail::c_isChecked>
+    MDPRIM_HOST_DEVICE T* end() const
+    {
+        return begin<IsChecked>() + size();
+    }
 
     /*! \brief Returns the same memory under another \p layout.
      *
@@ -121,7 +193,10 @@ public:
     }
 
     //! Returns \p count items from \p first.
-    View slice(Index first, Index count) const { return slice(0, first, count); }
+    View slice(Index first, Index count) const
+    {
+        return slice(0, first, count);
+    }
     //! Returns \p count indices of \p axis from \p first.
     View slice(int axis, Index first, Index count) const
     {
@@ -139,7 +214,10 @@ public:
         return { data_, layout_.transposed(axis, otherAxis), device_ };
     }
     //! Returns this view with its padding counted as elements.
-    View withPadding() const { return { data_, layout_.withPadding(), device_ }; }
+    View withPadding() const
+    {
+        return { data_, layout_.withPadding(), device_ };
+    }
 
     //! Returns a view of vectors as their components, on a new last axis; any other as it is.
     auto scalars() const
@@ -170,6 +248,19 @@ public:
     }
 
 private:
+    template<typename U>
+    friend class View;
+
+    using Form = detail::ViewForm;
+    static constexpr bool c_holdsScalars = !ElementTraits<T>::c_isVector;
+
+    //! Takes both offsets, because nvcc drops a choice that it knows the result of, but not a
+    //! branch.
+    MDPRIM_HOST_DEVICE T& at(Index denseOffset, Index generalOffset) const
+    {
+        return data_[form_ != Form::General ? denseOffset : generalOffset];
+    }
+
     View startingAt(int axis, Index index, const Layout& layout) const
     {
         if (data_ == nullptr || index < 0 || layout.withPadding().size() == 0)
@@ -182,6 +273,7 @@ private:
 
     T* data_ = nullptr;
     Layout layout_;
+    Form form_ = Form::List;
     Device device_ = Device::cpu();
 };
 
@@ -192,18 +284,33 @@ View<T> viewOf(T* data, const Layout& layout, Device device = Device::cpu())
     return { data, layout, device };
 }
 
-/*! \brief Views a contiguous host container or span, or a C array.
+/*! \brief Views a container, a span, a C array, an mdspan, a Kokkos::View or an Eigen array or
+ * block.
  *
- * A temporary that owns its elements is refused at compile time, as the view would outlive it.
+ * A Kokkos::View knows its device; the others are taken to be in host memory. A class that does not
+ * show where its elements lie is refused at compile time. So is a temporary that owns them, as the
+ * view would outlive it.
+ *
+ * \throws std::invalid_argument if the elements are not evenly spaced.
  */
-template<typename Range, typename = std::enable_if_t<std::is_lvalue_reference_v<Range>
-                                                     || detail::c_isBorrowedRange<Range>>>
-auto viewOf(Range&& range) -> View<std::remove_pointer_t<decltype(std::data(range))>>
+template<typename Range,
+         typename = std::enable_if_t<
+                 std::is_lvalue_reference_v<Range> || detail::isBorrowed<detail::Plain<Range>>()>>
+auto viewOf(Range&& range) -> View<detail::ElementIn<Range>>
 {
-    return viewOf(std::data(range), static_cast<Index>(std::size(range)));
+    const auto elements = detail::elementsOf(range, !std::is_lvalue_reference_v<Range>);
+    return { elements.data, elements.layout, elements.device };
 }
 
-//! Returns \p view, which would otherwise be mistaken for a contiguous span.
+//! Views an mdspan of the memory of \p device.
+template<typename Mdspan, typename = detail::IfMdspan<Mdspan>>
+auto viewOf(const Mdspan& span, Device device) -> View<typename Mdspan::element_type>
+{
+    const auto elements = detail::elementsOf(span, false);
+    return { elements.data, elements.layout, device };
+}
+
+//! Returns \p view, which would otherwise be mistaken for a host container.
 template<typename T>
 View<T> viewOf(View<T> view)
 {

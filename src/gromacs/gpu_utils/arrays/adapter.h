@@ -14,11 +14,6 @@
 namespace gmx::prim::detail
 {
 
-template<typename T>
-inline constexpr bool c_isView = false;
-template<typename T>
-inline constexpr bool c_isView<View<T>> = true;
-
 //! Whether viewOf() takes an \p X, which it does not if that is a temporary owner.
 template<typename X, typename = void>
 inline constexpr bool c_isArray = false;

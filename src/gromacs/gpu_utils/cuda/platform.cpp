@@ -22,6 +22,13 @@ int currentGpu()
     return succeeded(cudaGetDevice(&index)) ? index : 0;
 }
 
+int gpuHolding(const void* pointer)
+{
+    cudaPointerAttributes found{};
+    const bool isKnown = succeeded(cudaPointerGetAttributes(&found, pointer)) && found.device >= 0;
+    return isKnown ? found.device : currentGpu();
+}
+
 const char* whyGpuIsUnusable(int index)
 {
     int count = 0;

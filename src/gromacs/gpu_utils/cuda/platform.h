@@ -22,6 +22,9 @@ int currentGpu();
 const char* whyGpuIsUnusable(int index);
 std::string describeGpu(int index);
 
+//! Returns the GPU whose memory holds \p pointer, or the current one if none does.
+int gpuHolding(const void* pointer);
+
 //! Waits for every stream of \p gpu.
 void synchronizeGpu(Device gpu);
 

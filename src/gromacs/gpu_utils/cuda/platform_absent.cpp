@@ -28,6 +28,11 @@ int currentGpu()
     return 0;
 }
 
+int gpuHolding(const void* /*pointer*/)
+{
+    return 0;
+}
+
 const char* whyGpuIsUnusable(int /*index*/)
 {
     return c_reason;

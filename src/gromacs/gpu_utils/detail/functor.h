@@ -23,9 +23,13 @@ namespace gmx::prim::detail
 #ifdef __CUDACC_EXTENDED_LAMBDA__
 template<typename Functor>
 constexpr bool c_isDeviceOnly = __nv_is_extended_device_lambda_closure_type(Functor);
+template<typename Functor>
+constexpr bool c_isExtendedLambda = __nv_is_extended_host_device_lambda_closure_type(Functor);
 #else
 template<typename Functor>
 constexpr bool c_isDeviceOnly = false;
+template<typename Functor>
+constexpr bool c_isExtendedLambda = false;
 #endif
 
 template<typename Functor, typename... Arguments>

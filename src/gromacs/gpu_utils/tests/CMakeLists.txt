@@ -3,9 +3,27 @@ mdprim_add_test(gpu_utils
     SOURCES
         device_array.cpp engine_round_trips.cpp layout.cpp planner.cpp transfer.cpp
         transfer_conversions.cpp transfer_errors.cpp transfer_property.cpp
-    KERNEL_SOURCES for_each.cpp walk.cpp
+    KERNEL_SOURCES walk.cpp
     CUDA_SOURCES stream_order.cpp transfer_memory.cpp vector_casts.cu
     LIBRARIES ${MDPRIM_MPFR_LIBRARY})
+
+mdprim_add_test(views SOURCES containers.cpp overlap.cpp unchecked_view.cpp
+                KERNEL_SOURCES checked_view.cpp for_each.cpp LIBRARIES OpenMP::OpenMP_CXX)
+
+# Other libraries' containers. Kokkos's own package would bring MPI's compiler and its flags.
+find_package(Eigen3 QUIET NO_MODULE)
+find_path(MDPRIM_KOKKOS_INCLUDE_DIR Kokkos_Core.hpp PATH_SUFFIXES trilinos)
+find_library(MDPRIM_KOKKOS_LIBRARY trilinos_kokkoscore)
+if(Eigen3_FOUND AND MDPRIM_KOKKOS_INCLUDE_DIR AND MDPRIM_KOKKOS_LIBRARY)
+    mdprim_add_test(containers SOURCES eigen_and_kokkos.cpp CUDA_SOURCES mdspan.cpp
+                    LIBRARIES Eigen3::Eigen ${MDPRIM_KOKKOS_LIBRARY})
+    set(cccl_folders ${CUDAToolkit_INCLUDE_DIRS})
+    list(TRANSFORM cccl_folders APPEND /cccl) # CUDA 13
+    target_include_directories(mdprim-test-containers SYSTEM
+                               PRIVATE ${MDPRIM_KOKKOS_INCLUDE_DIR} ${cccl_folders})
+else()
+    mdprim_skip_test(containers.EigenAndKokkos "Eigen or Kokkos is not installed")
+endif()
 
 mdprim_add_refused_code(gpu_utils refused_code.cpp
     "FLOAT3_OF_DOUBLES=cannot change the scalar type"
@@ -15,6 +33,7 @@ mdprim_add_refused_code(gpu_utils refused_code.cpp
     "VECTOR_OF_HIGHER_ALIGNMENT=cannot raise the alignment"
     "UPLOAD_OF_TEMPORARY=no matching function for call to .viewOf"
     "UPLOAD_OF_TEMPORARY_CONTAINER=a temporary container needs a name"
+    "OPAQUE_CONTAINER=does not show where its elements lie"
     "CONST_DESTINATION=must be writable"
     "UNRELATED_TYPES=must be the same on both sides")
 

@@ -50,6 +50,26 @@ TEST(LayoutTest, StorageIncludesThePadding)
     EXPECT_EQ(Layout::rows(5, 0).storageSize(), 0);
 }
 
+TEST(LayoutTest, AGridPadsEachRowOfItsFastestAxis)
+{
+    EXPECT_EQ(Layout::grid(4, 4, 4, 6).storageSize(), 96);
+    EXPECT_THAT(offsets(Layout::grid(2, 2, 2, 3)), ElementsAre(0, 1, 3, 4, 6, 7, 9, 10));
+    EXPECT_THAT(offsets(Layout::grid(2, 2, 2, 3, AxisOrder::ZYX)),
+                ElementsAre(0, 6, 3, 9, 1, 7, 4, 10));
+    const std::pair<AxisOrder, Index> rowCounts[] = {
+        { AxisOrder::XYZ, 6 },  { AxisOrder::YXZ, 6 },  { AxisOrder::XZY, 10 },
+        { AxisOrder::ZXY, 10 }, { AxisOrder::YZX, 15 }, { AxisOrder::ZYX, 15 }
+    };
+    for (const auto& [order, rows] : rowCounts)
+    {
+        EXPECT_EQ(Layout::grid(2, 3, 5, 7, order).storageSize(), 7 * rows);
+        EXPECT_EQ(Layout::grid(2, 3, 5, 7, order).size(), 30);
+        EXPECT_EQ(Layout::grid(2, 3, 5, 30 / rows, order), Layout::grid(2, 3, 5, order));
+    }
+    EXPECT_THROW(Layout::grid(4, 4, 4, 3), std::invalid_argument);
+    EXPECT_THROW(Layout::grid(4, 4, -1, 3), std::invalid_argument);
+}
+
 TEST(LayoutTest, SizesAre64Bit)
 {
     EXPECT_EQ(Layout::rows(65536, 65536).size(), Index{ 1 } << 32);
