@@ -29,6 +29,18 @@ inline std::string backendName(const testing::TestParamInfo<Backend>& info)
     return info.param == Backend::Cpu ? "Cpu" : "Gpu";
 }
 
+//! Returns whether compute-sanitizer runs this program. Its launches block, and are far slower.
+inline bool isUnderGpuSanitizer()
+{
+    return std::getenv("NV_SANITIZER_INJECTION_PORT_BASE") != nullptr;
+}
+
+//! Returns a size or a number of repeats: \p small under compute-sanitizer, and otherwise \p usual.
+inline Index sizeForTest(Index usual, Index small)
+{
+    return isUnderGpuSanitizer() ? small : usual;
+}
+
 /*! \brief Gives a test a stream on its device.
  *
  * With no GPU the Gpu instance skips, or fails if the environment sets MDPRIM_REQUIRE_GPU.

@@ -19,8 +19,9 @@ mdprim_add_module(gpu_utils
         transfer/cpu/tiled_copy.cpp
         ${absent_platform}
     CUDA_SOURCES
-        cuda/gpu_stream.cpp cuda/platform.cpp cuda/pointer_query.cpp cuda/runtime.cpp
-        cuda/scratch.cpp cuda/staged_results.cpp cuda/workspace.cpp
+        cuda/driver.cpp cuda/gpu_context.cpp cuda/gpu_stream.cpp cuda/memory_cache.cpp
+        cuda/memory_users.cpp cuda/platform.cpp cuda/pointer_query.cpp cuda/runtime.cpp
+        cuda/scratch.cpp cuda/staged_results.cpp cuda/timeline.cpp cuda/workspace.cpp
         transfer/cuda/bus_transfer.cpp transfer/cuda/copy_kernel.cu transfer/cuda/copy_launcher.cpp
         transfer/cuda/staged_chunk.cpp transfer/cuda/staging_ring.cpp)
 

@@ -2,6 +2,7 @@
 
 #include <ostream>
 
+#include "gromacs/gpu_utils/arrays/checks.h"
 #include "gromacs/gpu_utils/cpu/threads.h"
 #include "gromacs/gpu_utils/cuda/platform.h"
 #include "gromacs/gpu_utils/detail/message.h"
@@ -17,13 +18,14 @@ Device Device::gpu(int index)
     {
         detail::fail<DeviceError>("cannot use GPU ", index, ": ", reason);
     }
+    detail::processUsesGpu().store(true, std::memory_order_relaxed);
     return Device(index);
 }
 
 Device Device::best()
 {
     const int index = detail::currentGpu();
-    return detail::whyGpuIsUnusable(index) == nullptr ? Device(index) : cpu();
+    return detail::whyGpuIsUnusable(index) == nullptr ? gpu(index) : cpu();
 }
 
 std::vector<Device> Device::all()
@@ -33,7 +35,7 @@ std::vector<Device> Device::all()
     {
         if (detail::whyGpuIsUnusable(index) == nullptr)
         {
-            devices.push_back(Device(index));
+            devices.push_back(gpu(index));
         }
     }
     return devices;

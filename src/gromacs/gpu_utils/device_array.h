@@ -20,11 +20,16 @@ namespace gmx::prim
 /*! \libinternal
  * \brief A move-only array on a stream's device, allocated and freed in stream order.
  *
- * The array remembers the stream that it was last given, and is freed there. A method that gets
- * another stream first makes that one wait. Views carry no stream: call setStream() before you use
- * a view on another one.
+ * Its methods, and every call that gets the whole array, make their stream wait for the array's
+ * earlier use on others. Only reads run side by side, from any threads. The memory is freed after
+ * the work on all those streams. A view carries no stream: call setStream() before you use one on
+ * a stream that did not get the array last.
  *
- * A method that throws OutOfMemoryError or std::length_error leaves the contents as they were.
+ * On a GPU, data() is an allocation of `cudaMalloc`, and so works with CUDA IPC, CUDA-aware MPI and
+ * peer access.
+ *
+ * A method that throws OutOfMemoryError or std::length_error leaves the contents as they were. So
+ * does one that would move values to new memory during a capture: it throws std::logic_error.
  */
 template<typename T>
 class DeviceArray
@@ -48,7 +53,7 @@ public:
     void view() const&& = delete;
 
     //! Returns the address of the first element, in the device's memory.
-    T* data() { return static_cast<T*>(storage_.data()); }
+    T* data() { return static_cast<T*>(storage_.lend()); }
     //! Returns the address of the first element, read-only.
     const T* data() const { return static_cast<const T*>(storage_.data()); }
     //! Returns how the elements are arranged.
@@ -60,9 +65,10 @@ public:
     //! Returns how many elements, padding included, fit without a new allocation.
     Index capacity() const { return storage_.capacity(); }
     //! Returns where the memory lives.
-    Device device() const { return storage_.stream().device(); }
+    Device device() const { return storage_.device(); }
 
-    //! Makes \p stream wait for the array's last stream, and frees the array on \p stream.
+    //! Makes \p stream wait for the array's use so far, and what uses or frees it next for \p
+    //! stream.
     void setStream(const Stream& stream) { storage_.setStream(stream); }
 
     //! Makes room for \p elements, padding included, and keeps the contents.
@@ -93,17 +99,21 @@ public:
     void fill(const Stream& stream, const T& value)
     {
         setStream(stream);
-        prim::fill(stream, viewOf(data(), layout().storageSize(), device()), value);
+        prim::fill(stream,
+                   viewOf(static_cast<T*>(storage_.data()), layout().storageSize(), device()),
+                   value);
     }
 
     //! Prints the elements as a View does, after the work on the array's stream.
     friend std::ostream& operator<<(std::ostream& out, const DeviceArray& array)
     {
         return detail::printArray(out, array.data(), array.layout(), array.device(),
-                                  &array.storage_.stream());
+                                  &array.storage_.streamToRead());
     }
 
 private:
+    friend struct detail::WholeArray;
+
     detail::DeviceStorage& on(const Stream& stream)
     {
         setStream(stream);

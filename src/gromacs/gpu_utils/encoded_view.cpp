@@ -29,6 +29,7 @@ AnyArray asHighWords(AnyArray high, const AnyArray& low)
     }
     high.type = ScalarType::DoubleSingle;
     high.low = low.data;
+    high.lowOwner = low.owner;
     return high;
 }
 

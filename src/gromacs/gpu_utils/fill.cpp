@@ -11,6 +11,7 @@ void fillWords(const Stream& stream, const AnyArray& words, const void* value)
 {
     const TraceRange range("mdprim::fill");
     requireDevice("a view that is filled", words.device, stream.device());
+    beginUse(stream, "a view that is filled", words, Access::Write);
     const TransferPlan plan(words, value);
     stream.backend().start(Direction::Copy, CallMode::Async, plan.tasks());
 }

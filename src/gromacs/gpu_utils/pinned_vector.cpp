@@ -38,6 +38,7 @@ void deallocatePinned(void* memory) noexcept
 ScopedPin::ScopedPin(const detail::AnyArray& array) : pinned_(nullptr, detail::unpinHostMemory)
 {
     detail::requireDevice("an array that is pinned", array.device, Device::cpu());
+    detail::requireHostAddress("an array that is pinned", array.data);
     const detail::ByteRange range = detail::regionOf(array).hull();
     if (range.size() > 0 && detail::pinHostMemory(range.begin, range.size()))
     {

@@ -27,6 +27,8 @@ void deallocatePinned(void* memory) noexcept;
  * \brief Allocates page-aligned host memory, and pins it if there is a GPU that will.
  *
  * Pinning takes milliseconds, so reserve once. Transfers are right whether or not it succeeded.
+ * It takes a CUDA context: the thread's, or else any that exists, or else a new one on the current
+ * GPU.
  */
 template<typename T>
 struct PinnedAllocator

@@ -44,17 +44,19 @@ void Stream::wait(const Event& event) const
 
 void Stream::wait(const Stream& other) const
 {
-    if (other.backend_ != backend_)
+    if (other.device().isGpu())
     {
-        Event event(other.device());
-        event.record(other);
-        wait(event);
+        backend_->wait(other);
     }
 }
 
+void Stream::freeSpareMemory() const
+{
+    backend_->freeSpareMemory();
+}
+
 Event::Event(Device device) :
-    device_(device),
-    native_(device.isGpu() ? detail::createGpuEvent(device) : nullptr, detail::destroyGpuEvent)
+    device_(device), native_(device.isGpu() ? detail::createGpuEvent(device) : nullptr)
 {}
 
 void Event::record(const Stream& stream)
@@ -68,14 +70,14 @@ void Event::record(const Stream& stream)
 
 bool Event::isReady() const
 {
-    return native_ == nullptr || detail::isGpuEventReady(native());
+    return native_ == nullptr || detail::isGpuEventReady(native_);
 }
 
 void Event::synchronize() const
 {
     if (native_ != nullptr)
     {
-        detail::synchronizeGpuEvent(native());
+        detail::synchronizeGpuEvent(native_);
     }
 }
 

@@ -18,7 +18,16 @@ namespace gmx::prim
 {
 namespace detail
 {
+class GpuContext;
 class StreamBackend;
+
+struct EventDeleter
+{
+    void operator()(CUevent_st* event) const noexcept;
+
+    const GpuContext* context;
+};
+using NativeEvent = std::unique_ptr<CUevent_st, EventDeleter>;
 } // namespace detail
 
 class Event;
@@ -54,12 +63,16 @@ public:
     /*! \brief Waits for all queued work, asynchronous transfers included.
      *
      * \throws std::range_error if that work met a value that its destination cannot hold.
+     * \throws std::logic_error during a capture of the stream, which stays intact.
      */
     void synchronize() const;
     //! Makes later work on this queue wait for what \p event last recorded.
     void wait(const Event& event) const;
     //! Makes later work on this queue wait for the work now queued on \p other.
     void wait(const Stream& other) const;
+
+    //! Gives CUDA the device's memory that is kept for future arrays. That waits for the GPU.
+    void freeSpareMemory() const;
 
     //! Returns the queue's implementation, for the library's own modules.
     detail::StreamBackend& backend() const { return *backend_; }
@@ -87,7 +100,7 @@ public:
 
 private:
     Device device_;
-    std::unique_ptr<CUevent_st, void (*)(CUevent_st*)> native_;
+    detail::NativeEvent native_;
 };
 
 } // namespace gmx::prim

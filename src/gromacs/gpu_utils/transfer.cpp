@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "gromacs/gpu_utils/arrays/checks.h"
 #include "gromacs/gpu_utils/detail/trace_range.h"
 #include "gromacs/gpu_utils/transfer/plan/transfer_plan.h"
 
@@ -17,6 +18,15 @@ detail::Ticket start(const Stream& stream, Direction direction, CallMode mode,
                      const TransferBatch& batch)
 {
     const detail::TransferPlan plan(batch, direction, stream.device());
+    for (const Transfer& transfer : batch)
+    {
+        beginUse(stream, "the source", transfer.from(), detail::Access::Read);
+        beginUse(stream, "the destination", transfer.to(), detail::Access::Write);
+        if (const auto& lane = transfer.options().settings().laneSource)
+        {
+            beginUse(stream, "the fourth lane's source", *lane, detail::Access::Read);
+        }
+    }
     return stream.backend().start(direction, mode, plan.tasks());
 }
 

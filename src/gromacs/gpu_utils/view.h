@@ -25,6 +25,9 @@ namespace gmx::prim
 namespace detail
 {
 
+class MemoryRecord;
+struct WholeArray;
+
 //! Throws unless \p data can hold \p layout. g++ would warn of a `const void*` to unset elements.
 void checkViewPointer(void* data, const Layout& layout, std::size_t size, std::size_t alignment);
 //! Throws unless each of the \p count pointers at \p rows lies \p rowBytes after the one before it.
@@ -74,11 +77,11 @@ public:
      * \throws std::invalid_argument if that type cannot have this rank, these extents or these
      * strides.
      */
-    template<
-            typename Mdspan, typename = detail::IfMdspan<Mdspan>,
-            typename = std::enable_if_t<
-                    detail::c_hasPlainAccessor<
-                            Mdspan> && !detail::c_passes<detail::IfKokkosView, Mdspan> && std::is_convertible_v<T (*)[], typename Mdspan::element_type (*)[]>>>
+    template<typename Mdspan, typename = detail::IfMdspan<Mdspan>,
+             typename = std::enable_if_t<
+                     detail::c_hasPlainAccessor<Mdspan>
+                     && !detail::c_passes<detail::IfKokkosView, Mdspan>
+                     && std::is_convertible_v<T (*)[], typename Mdspan::element_type (*)[]>>>
     operator Mdspan() const
     {
         return detail::toMdspan<Mdspan>(data_, layout_, std::make_index_sequence<Mdspan::rank()>());
@@ -193,10 +196,7 @@ public:
     }
 
     //! Returns \p count items from \p first.
-    View slice(Index first, Index count) const
-    {
-        return slice(0, first, count);
-    }
+    View slice(Index first, Index count) const { return slice(0, first, count); }
     //! Returns \p count indices of \p axis from \p first.
     View slice(int axis, Index first, Index count) const
     {
@@ -214,10 +214,7 @@ public:
         return { data_, layout_.transposed(axis, otherAxis), device_ };
     }
     //! Returns this view with its padding counted as elements.
-    View withPadding() const
-    {
-        return { data_, layout_.withPadding(), device_ };
-    }
+    View withPadding() const { return { data_, layout_.withPadding(), device_ }; }
 
     //! Returns a view of vectors as their components, on a new last axis; any other as it is.
     auto scalars() const
@@ -275,6 +272,9 @@ private:
     Layout layout_;
     Form form_ = Form::List;
     Device device_ = Device::cpu();
+    //! Null but in the view that a call makes of a whole DeviceArray.
+    detail::MemoryRecord* owner_ = nullptr;
+    friend struct detail::WholeArray;
 };
 
 //! Views scalars, vectors or the rows of a `double(*)[3]`, by a \p layout or a count.
@@ -293,9 +293,8 @@ View<T> viewOf(T* data, const Layout& layout, Device device = Device::cpu())
  *
  * \throws std::invalid_argument if the elements are not evenly spaced.
  */
-template<typename Range,
-         typename = std::enable_if_t<
-                 std::is_lvalue_reference_v<Range> || detail::isBorrowed<detail::Plain<Range>>()>>
+template<typename Range, typename = std::enable_if_t<std::is_lvalue_reference_v<Range>
+                                                     || detail::isBorrowed<detail::Plain<Range>>()>>
 auto viewOf(Range&& range) -> View<detail::ElementIn<Range>>
 {
     const auto elements = detail::elementsOf(range, !std::is_lvalue_reference_v<Range>);

@@ -1,5 +1,6 @@
 # Tests of the library as a whole.
-mdprim_add_test(library SOURCES concurrency.cpp conventions.cpp soak.cpp CUDA_SOURCES graph.cpp
+mdprim_add_test(library SOURCES concurrency.cpp conventions.cpp soak.cpp
+                KERNEL_SOURCES overlapped_launch.cpp CUDA_SOURCES array_order.cpp graph.cpp
                 LIBRARIES mdprim::mdprim OpenMP::OpenMP_CXX)
 mdprim_add_refused_code(library refused_code.cpp
     "NVCC_DEVICE_LAMBDA_IN_REDUCE=MDPRIM_HOST_DEVICE, not __device__"
@@ -21,8 +22,8 @@ if(NOT BUILD_SHARED_LIBS AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
     mdprim_add_test(allocation SOURCES allocation.cpp allocation_hooks.cpp LIBRARIES mdprim::mdprim)
     set(hooked aligned_alloc free)
     if(MDPRIM_CUDA)
-        list(APPEND hooked cudaMalloc cudaMallocManaged cudaMallocFromPoolAsync cudaHostAlloc
-             cudaHostRegister cudaFree cudaFreeAsync cudaFreeHost)
+        list(APPEND hooked cudaMalloc cudaMallocManaged cudaHostAlloc cudaHostRegister cudaFree
+             cudaFreeHost cudaEventCreateWithFlags cudaStreamSynchronize cudaEventSynchronize)
     endif()
     list(TRANSFORM hooked PREPEND LINKER:--wrap=)
     target_link_options(mdprim-test-allocation PRIVATE ${hooked})

@@ -22,7 +22,7 @@ bool allocateEverything(const Stream& stream, DeviceArray<float>* array)
     ToyEngine engine(stream);
     engine.setAtoms(100);
     const bool isRight = values[0] == 7 && sum(stream, forces.totals(stream)) == 0 && engine.step();
-    engine.setAtoms(100000);
+    engine.setAtoms(sizeForTest(100000, 1000));
     return isRight && engine.step();
 }
 
@@ -32,8 +32,9 @@ TEST_P(AllocationTest, AFailureOfEachInTurnThrowsAndLosesNothing)
 {
     Allocations& state = allocations();
     int failures = 0;
-    for (long turn = 0, made = 1; turn < made; ++turn)
+    for (long turn = 0, made = 1; turn < made; turn += sizeForTest(1, 5))
     {
+        stream().freeSpareMemory();
         const long liveBefore = state.live;
         {
             const Stream fresh(device());
@@ -59,21 +60,22 @@ TEST_P(AllocationTest, AFailureOfEachInTurnThrowsAndLosesNothing)
             EXPECT_EQ(sum(fresh, array.view()), 21) << "after allocation " << turn;
             EXPECT_TRUE(allocateEverything(fresh, &array)) << "after allocation " << turn;
         }
+        stream().freeSpareMemory();
         EXPECT_EQ(state.live, liveBefore) << "after allocation " << turn;
     }
-    EXPECT_GE(failures, 10);
+    EXPECT_GE(failures, sizeForTest(10, 2));
 }
 
 TEST_P(AllocationTest, WarmCallsAllocateNothing)
 {
-    for (const Index atoms : { 10, 100000 })
+    for (const Index atoms : { Index{ 10 }, sizeForTest(100000, 1000) })
     {
         ToyEngine engine(stream());
         engine.setAtoms(atoms);
         ASSERT_TRUE(engine.step());
         const long before = allocations().made;
         bool isRight = true;
-        for (int step = 0; step < 40; ++step)
+        for (int step = 0; step < sizeForTest(40, 8); ++step)
         {
             engine.setAtoms(atoms - step % 7);
             isRight = engine.step() && isRight;
@@ -81,6 +83,38 @@ TEST_P(AllocationTest, WarmCallsAllocateNothing)
         EXPECT_EQ(allocations().made, before);
         EXPECT_TRUE(isRight);
     }
+}
+
+TEST_P(AllocationTest, WarmArraysNeitherAllocateNorWait)
+{
+    if (!device().isGpu())
+    {
+        GTEST_SKIP() << "The CPU's arrays come straight from the C library";
+    }
+    const Stream other(device());
+    DeviceArray<float> total(other, 1);
+    const auto step = [&](Index atoms)
+    {
+        DeviceArray<float> array(stream(), Layout::planes(atoms, 3));
+        array.fill(stream(), 1);
+        array.resize(stream(), Layout::planes(2 * atoms, 3));
+        array.resize(other, Layout::planes(atoms + 1, 3));
+        array.shrinkToFit(other);
+        stream().wait(other);
+        sum(stream(), array, total);
+    };
+    for (int turn = 0; turn < 3; ++turn)
+    {
+        step(5000);
+    }
+    const Allocations before = allocations();
+    for (Index atoms = 5000; atoms > 4980; --atoms)
+    {
+        step(atoms);
+    }
+    EXPECT_EQ(allocations().made, before.made);
+    EXPECT_EQ(allocations().waits, before.waits);
+    EXPECT_EQ(sum(stream(), total), 3 * 4981);
 }
 
 TEST_P(AllocationTest, EverythingWorksWherePinningIsRefused)

@@ -94,11 +94,12 @@ void operator delete(void* memory, std::size_t /*bytes*/) noexcept
             return error;                                                                          \
         }
 
-#    define MDPRIM_HOOK_RELEASE(name, parameters, arguments)                                       \
+//! Hooks a CUDA function that does \p counting, and then its work.
+#    define MDPRIM_HOOK(name, counting, parameters, arguments)                                     \
         extern "C" cudaError_t __real_##name parameters;                                           \
         extern "C" cudaError_t __wrap_##name parameters                                            \
         {                                                                                          \
-            relist(memory, nullptr);                                                               \
+            counting;                                                                              \
             return __real_##name arguments;                                                        \
         }
 
@@ -107,14 +108,15 @@ using gmx::prim::test::allocations;
 MDPRIM_HOOK_ALLOCATION(cudaMalloc, false, (void** memory, std::size_t bytes), (memory, bytes))
 MDPRIM_HOOK_ALLOCATION(cudaMallocManaged, false, (void** memory, std::size_t bytes, unsigned flags),
                        (memory, bytes, flags))
-MDPRIM_HOOK_ALLOCATION(cudaMallocFromPoolAsync, false,
-                       (void** memory, std::size_t bytes, cudaMemPool_t pool, cudaStream_t stream),
-                       (memory, bytes, pool, stream))
 MDPRIM_HOOK_ALLOCATION(cudaHostAlloc, allocations().refusesPinning,
                        (void** memory, std::size_t bytes, unsigned flags), (memory, bytes, flags))
-MDPRIM_HOOK_RELEASE(cudaFree, (void* memory), (memory))
-MDPRIM_HOOK_RELEASE(cudaFreeHost, (void* memory), (memory))
-MDPRIM_HOOK_RELEASE(cudaFreeAsync, (void* memory, cudaStream_t stream), (memory, stream))
+MDPRIM_HOOK(cudaFree, (relist(memory, nullptr), ++allocations().waits), (void* memory), (memory))
+MDPRIM_HOOK(cudaFreeHost, (relist(memory, nullptr), ++allocations().waits), (void* memory),
+            (memory))
+MDPRIM_HOOK(cudaStreamSynchronize, ++allocations().waits, (cudaStream_t stream), (stream))
+MDPRIM_HOOK(cudaEventSynchronize, ++allocations().waits, (cudaEvent_t event), (event))
+MDPRIM_HOOK(cudaEventCreateWithFlags, ++allocations().made, (cudaEvent_t * event, unsigned flags),
+            (event, flags))
 
 extern "C" cudaError_t __real_cudaHostRegister(void* memory, std::size_t bytes, unsigned flags);
 

@@ -12,6 +12,8 @@ struct Allocations
     long made = 0;
     //! Of the library's own kinds, which leaves out `new`.
     long live = 0;
+    //! How often the host has waited for a GPU, or freed memory, which waits too.
+    long waits = 0;
     //! Allocations fail while `made` is from here on, up to `lastFailure`.
     long firstFailure = -1;
     long lastFailure = -1;

@@ -2,6 +2,7 @@
 
 #include <omp.h>
 
+#include "gromacs/reduction/scatter_sum.h"
 #include "gromacs/tests/engine_step.h"
 #include "testutils/device_test.h"
 
@@ -14,7 +15,7 @@ namespace
 bool stepsAreRight(Device device, int variant)
 {
     ToyEngine engine{ Stream(device) };
-    engine.setAtoms(70001 + variant);
+    engine.setAtoms(sizeForTest(70001, 701) + variant);
     return engine.step() && engine.step();
 }
 
@@ -54,6 +55,19 @@ TEST_P(ConcurrencyTest, AnyTeamGivesTheSameBits)
 }
 
 MDPRIM_TEST_ON_EACH_DEVICE(ConcurrencyTest);
+
+TEST(SharedScatterSumTest, ThreadsAddWithATemporaryCpuStreamEach)
+{
+    const Stream cpu(Device::cpu());
+    ScatterSum sums(cpu, 5, 1, 0x1p-20);
+#pragma omp parallel for num_threads(4) default(shared)
+    for (int turn = 0; turn < 20000; ++turn)
+    {
+        scatter(Stream(Device::cpu()), sums, 5,
+                [](Index i, const ScatterAdder& adder) { adder.add(i, static_cast<double>(i)); });
+    }
+    EXPECT_EQ(toHost(cpu, sums.totals(cpu)), (std::vector<double>{ 0, 2e4, 4e4, 6e4, 8e4 }));
+}
 
 } // namespace
 } // namespace gmx::prim::test

@@ -11,8 +11,39 @@
 
 #include "gromacs/gpu_utils/view.h"
 
+namespace gmx::prim
+{
+template<typename T>
+class DeviceArray;
+} // namespace gmx::prim
+
 namespace gmx::prim::detail
 {
+
+template<typename T>
+inline constexpr bool c_isDeviceArray = false;
+template<typename T>
+inline constexpr bool c_isDeviceArray<DeviceArray<T>> = true;
+
+//! Lets the view that stands for a whole DeviceArray in a call carry the record of its streams.
+struct WholeArray
+{
+    template<typename Array>
+    static auto viewOf(Array& array)
+    {
+        using Element = std::remove_pointer_t<decltype(array.data())>;
+        View<Element> view(static_cast<Element*>(array.storage_.data()), array.layout(),
+                           array.device());
+        view.owner_ = array.storage_.record();
+        return view;
+    }
+
+    template<typename T>
+    static MemoryRecord* ownerOf(const View<T>& view)
+    {
+        return view.owner_;
+    }
+};
 
 //! Whether viewOf() takes an \p X, which it does not if that is a temporary owner.
 template<typename X, typename = void>
@@ -46,6 +77,10 @@ decltype(auto) asView(X&& x)
     if constexpr (c_isView<Plain<X>>)
     {
         return static_cast<const Plain<X>&>(x);
+    }
+    else if constexpr (c_isDeviceArray<Plain<X>> && c_isArray<X>)
+    {
+        return WholeArray::viewOf(x);
     }
     else if constexpr (c_isArray<X>)
     {

@@ -8,6 +8,7 @@
 
 #include <type_traits>
 
+#include "gromacs/gpu_utils/arrays/adapter.h"
 #include "gromacs/gpu_utils/arrays/scalar_type.h"
 #include "gromacs/gpu_utils/view.h"
 
@@ -31,6 +32,9 @@ struct AnyArray
     void* low = nullptr;
     //! The integer that stands for 1 in fixed point.
     double scale = 1;
+    //! The records of `data` and `low`, where they were passed as whole arrays of a GPU.
+    MemoryRecord* owner = nullptr;
+    MemoryRecord* lowOwner = nullptr;
 
     int scalarsPerElement() const { return components * parts; }
     int elementBytes() const { return scalarsPerElement() * sizeOf(type); }
@@ -75,7 +79,10 @@ AnyArray arrayOf(const View<T>& view)
              c_typeOf<Scalar>,
              true,
              c_components,
-             static_cast<int>(sizeof(T) / c_componentBytes) };
+             static_cast<int>(sizeof(T) / c_componentBytes),
+             nullptr,
+             1,
+             WholeArray::ownerOf(view) };
 }
 
 //! What is left of \p T without its vector and complex wrappers.
@@ -108,7 +115,10 @@ AnyArray wordsOf(const View<T>& view)
              integerType(c_wordBytes, false),
              false,
              1,
-             static_cast<int>(sizeof(T) / c_wordBytes) };
+             static_cast<int>(sizeof(T) / c_wordBytes),
+             nullptr,
+             1,
+             WholeArray::ownerOf(view) };
 }
 
 //! Describes \p view as the numbers that transfers convert, or else as the words of its components.

@@ -5,6 +5,19 @@
 
 namespace gmx::prim::detail
 {
+namespace
+{
+
+void requireOnStream(const Stream& stream, const char* name, const AnyArray& array, Access access)
+{
+    if (array.layout->size() > 0)
+    {
+        requireDevice(name, array.device, stream.device());
+        beginUse(stream, name, array.data, array.device, array.owner, access);
+    }
+}
+
+} // namespace
 
 void requireCount(Index count)
 {
@@ -22,17 +35,43 @@ void requireDevice(const char* what, Device location, Device expected)
     }
 }
 
-void requireReadable(const Stream& stream, const char* name, const AnyArray& array)
+void beginUse(const Stream& stream, const char* name, const void* data, Device location,
+              MemoryRecord* owner, Access access)
+{
+    if (!location.isGpu())
+    {
+        requireHostAddress(name, data);
+    }
+    else if (owner != nullptr)
+    {
+        owner->use(stream, access);
+    }
+    else
+    {
+        requireAddressOn(location, name, data);
+    }
+}
+
+void beginUse(const Stream& stream, const char* name, const AnyArray& array, Access access)
 {
     if (array.layout->size() > 0)
     {
-        requireDevice(name, array.device, stream.device());
+        beginUse(stream, name, array.data, array.device, array.owner, access);
+        if (array.low != nullptr)
+        {
+            beginUse(stream, name, array.low, array.device, array.lowOwner, access);
+        }
     }
+}
+
+void requireReadable(const Stream& stream, const char* name, const AnyArray& array)
+{
+    requireOnStream(stream, name, array, Access::Read);
 }
 
 void requireWritable(const Stream& stream, const char* name, const AnyArray& array)
 {
-    requireReadable(stream, name, array);
+    requireOnStream(stream, name, array, Access::Write);
     const Layout& layout = *array.layout;
     const bool isList = layout.rank() == 1 && layout.packWidth() == 1 && layout.size() > 0;
     if (isList ? layout.stride(0) == 0 : !layout.isDense() && overlapsItself(regionOf(array)))

@@ -46,29 +46,55 @@ DeviceStorage& DeviceStorage::operator=(DeviceStorage&& other) noexcept
 {
     if (this != &other)
     {
-        stream_.backend().deallocate(data_);
+        memory_ = std::move(other.memory_);
         stream_ = other.stream_;
-        data_ = std::exchange(other.data_, nullptr);
+        device_ = other.device_;
         capacity_ = std::exchange(other.capacity_, 0);
         layout_ = std::exchange(other.layout_, {});
     }
     return *this;
 }
 
-DeviceStorage::~DeviceStorage()
-{
-    stream_.backend().deallocate(data_);
-}
-
 void DeviceStorage::setStream(const Stream& stream)
 {
-    if (stream.device() != stream_.device())
+    if (stream.device() != device_)
     {
-        fail("an array on ", stream_.device(), " needs a stream of that device, but got one of ",
+        fail("an array on ", device_, " needs a stream of that device, but got one of ",
              stream.device());
     }
-    stream.wait(stream_);
-    stream_ = stream;
+    if (device_.isGpu()) // The CPU's streams are all alike.
+    {
+        const std::lock_guard lock(streamMutex_);
+        if (record() != nullptr)
+        {
+            record()->use(stream, Access::TakeOver);
+        }
+        else
+        {
+            stream.wait(stream_);
+        }
+        stream_ = stream;
+    }
+}
+
+const Stream& DeviceStorage::streamToRead() const
+{
+    if (record() != nullptr)
+    {
+        record()->use(stream_, Access::Read);
+    }
+    return stream_;
+}
+
+void DeviceStorage::requireMovable() const
+{
+    if (layout_.storageSize() > 0 && stream_.backend().isCapturing())
+    {
+        fail<std::logic_error>(
+                "a CUDA graph cannot capture the move of an array's values to new memory, since "
+                "each replay would repeat it; resize before the capture, or use "
+                "resizeForOverwrite");
+    }
 }
 
 DeviceStorage DeviceStorage::allocated(Index elements) const
@@ -81,7 +107,7 @@ DeviceStorage DeviceStorage::allocated(Index elements) const
     DeviceStorage storage(stream_, elementBytes_);
     if (elements > 0)
     {
-        storage.data_ =
+        storage.memory_ =
                 stream_.backend().allocate(static_cast<std::size_t>(elements) * elementBytes_);
         storage.capacity_ = elements;
     }
@@ -97,10 +123,10 @@ Index DeviceStorage::capacityFor(const Layout& layout) const
 KeptArray DeviceStorage::words(const Layout& layout, Index first) const
 {
     const std::size_t wordBytes = std::min<std::size_t>(elementBytes_ & (~elementBytes_ + 1), 8);
-    char* const start = static_cast<char*>(data_) + first * static_cast<Index>(elementBytes_);
+    char* const start = static_cast<char*>(data()) + first * static_cast<Index>(elementBytes_);
     return AnyArray{ start,
                      &layout,
-                     stream_.device(),
+                     device_,
                      integerType(wordBytes, false),
                      false,
                      1,
@@ -119,6 +145,7 @@ void DeviceStorage::copyTo(const DeviceStorage& other, const Layout& from, const
 
 void DeviceStorage::reallocate(Index elements)
 {
+    requireMovable();
     DeviceStorage other = allocated(elements);
     const Layout whole = layout_.storageSize();
     copyTo(other, whole, whole);
@@ -169,6 +196,7 @@ void DeviceStorage::resize(const Layout& layout)
     }
     else
     {
+        requireMovable();
         DeviceStorage other = allocated(capacityFor(layout));
         other.layout_ = layout;
         other.clear();

@@ -50,6 +50,7 @@ Results arrangeResults(const Stream& stream, const AnyArray& array, Index items,
     {
         fail("results need places of their own, not in packs, but the view is ", layout);
     }
+    beginUse(stream, "a result", array, Access::Write);
     return results;
 }
 

@@ -1,7 +1,6 @@
 #include "gromacs/gpu_utils/cpu/cpu_stream.h"
 
-#include <algorithm>
-
+#include "gromacs/gpu_utils/arrays/checks.h"
 #include "gromacs/gpu_utils/cpu/host_memory.h"
 #include "gromacs/gpu_utils/detail/faults.h"
 #include "gromacs/gpu_utils/transfer/cpu/host_copy.h"
@@ -16,17 +15,29 @@ class CpuStream final : public StreamBackend
 {
 public:
     CUstream_st* native() const override { return nullptr; }
+    bool isCapturing() const override { return false; }
     void finishAll() override {}
     void record(Event& /*event*/) override {}
     void wait(const Event& event) override { event.synchronize(); }
-    void* allocate(std::size_t bytes) override { return allocateHost(bytes, 256); }
-    void deallocate(void* memory) noexcept override { std::free(memory); }
+    void wait(const Stream& other) override
+    {
+        Event event(other.device());
+        event.record(other);
+        event.synchronize();
+    }
+    Allocation allocate(std::size_t bytes) override { return Allocation(allocateHost(bytes, 256)); }
+    void freeSpareMemory() override {}
     void finish(Ticket /*ticket*/) override {}
     Faults* faults() override { return nullptr; }
     void reportFaults() override {}
 
     Ticket start(Direction /*direction*/, CallMode /*mode*/, CopyTasks tasks) override
     {
+        for (const CopyTask& task : tasks)
+        {
+            requireHostAddress("the source", task.from.data);
+            requireHostAddress("the destination", task.to.data);
+        }
         if (!copyOnThreads(tasks))
         {
             Faults own;
@@ -41,7 +52,9 @@ public:
 
 std::shared_ptr<StreamBackend> createCpuStream()
 {
-    return std::make_shared<CpuStream>();
+    // All share one that is never destroyed, so a copy of a Stream counts no references.
+    static StreamBackend* const s_stream = new CpuStream();
+    return { std::shared_ptr<void>(), s_stream };
 }
 
 } // namespace gmx::prim::detail

@@ -5,6 +5,7 @@
 #define MDPRIM_GPU_UTILS_CUDA_GPU_CALL_H
 
 #include <algorithm>
+#include <array>
 
 #include "gromacs/gpu_utils/cuda/launch.h"
 #include "gromacs/gpu_utils/cuda/launch_overlap.h"
@@ -27,7 +28,23 @@ public:
     {}
 
     GpuStream& stream() const { return stream_; }
-    GridScratch* scratch() const { return workspace_.scratch(); }
+    //! Returns scratch for the next launch, which uses up to \p words of it.
+    GridScratch* scratch(Index words = GridScratch::c_words) const
+    {
+        return workspace_.scratch(words);
+    }
+
+    /*! \brief Returns \p bytes of device memory, aligned to 256 and not initialised.
+     *
+     * They serve the work that is queued while this object lives, in a graph too. Once warm, this
+     * neither allocates nor waits. One call may ask four times.
+     */
+    void* temporary(std::size_t bytes) const
+    {
+        Allocation& memory = temporaries_.at(temporariesMade_++);
+        memory = stream_.allocate(Purpose::Temporary, bytes);
+        return memory.get();
+    }
 
     /*! \brief Returns how many blocks should share each of \p segments of \p steps loop steps.
      *
@@ -38,7 +55,7 @@ public:
     unsigned blocksFor(Kernel* kernel, Index steps, Index stepsPerThread = 1,
                        Index segments = 1) const
     {
-        const Index resident = std::min(factsOf(kernel).residentBlocks, GridScratch::c_maxBlocks);
+        const Index resident = std::min(residentBlocks(kernel), GridScratch::c_maxBlocks);
         const Index most = (steps + c_blockThreads - 1) / c_blockThreads;
         const Index multiprocessors = stream_.multiprocessors();
         const Index waves =
@@ -51,33 +68,30 @@ public:
     template<typename... Parameters, typename... Arguments>
     void launch(void (*kernel)(Parameters...), dim3 blocks, const Arguments&... arguments) const
     {
-        detail::launch(stream_.native(), kernel,
-                       { blocks, dim3(c_blockThreads), 0, factsOf(kernel).awaitsEarlierWork },
-                       arguments...);
+        detail::launch(stream_, kernel, { blocks, dim3(c_blockThreads), 0, true }, arguments...);
     }
 
 private:
     template<typename Kernel>
-    const KernelFacts& factsOf(Kernel* kernel) const
+    Index residentBlocks(Kernel* kernel) const
     {
         const void* const key = reinterpret_cast<const void*>(kernel);
-        if (const auto known = workspace_.kernels.find(key); known != workspace_.kernels.end())
+        Index& resident = stream_.factsOf(key).residentBlocks;
+        if (resident == 0)
         {
-            return known->second;
+            int blocks = 0;
+            check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, key, c_blockThreads, 0),
+                  "describing a kernel");
+            resident = Index{ blocks } * stream_.multiprocessors();
         }
-        cudaFuncAttributes attributes = {};
-        int blocks = 0;
-        check(cudaFuncGetAttributes(&attributes, key), "describing a kernel");
-        check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, key, c_blockThreads, 0),
-              "describing a kernel");
-        return workspace_.kernels[key] = { Index{ blocks } * stream_.multiprocessors(),
-                                           stream_.canOverlapKernels()
-                                                   && attributes.ptxVersion >= 90 };
+        return resident;
     }
 
     DeviceScope scope_;
     GpuStream& stream_;
     Workspace& workspace_;
+    mutable std::array<Allocation, 4> temporaries_;
+    mutable std::size_t temporariesMade_ = 0;
 };
 
 } // namespace gmx::prim::detail

@@ -7,11 +7,14 @@
 #include <memory>
 #include <optional>
 #include <typeindex>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
 #include <cuda_runtime_api.h>
 
+#include "gromacs/gpu_utils/cuda/memory_cache.h"
+#include "gromacs/gpu_utils/cuda/runtime.h"
 #include "gromacs/gpu_utils/cuda/scratch.h"
 #include "gromacs/gpu_utils/detail/faults.h"
 #include "gromacs/gpu_utils/detail/stream_backend.h"
@@ -30,6 +33,14 @@ struct Mailbox
     alignas(64) Faults faults;
 };
 
+struct KernelFacts
+{
+    //! Whether the image that was loaded has waitForEarlierKernel(), which older PTX lacks.
+    bool mayOverlap;
+    //! How many blocks the GPU holds at once, or 0 until someone has asked.
+    Index residentBlocks = 0;
+};
+
 class GpuStream final : public StreamBackend
 {
 public:
@@ -44,11 +55,24 @@ public:
 
     Device device() const { return device_; }
     int multiprocessors() const { return multiprocessors_; }
-    //! Returns whether the library's own kernels may be launched with LaunchShape::overlapsEarlier.
-    bool canOverlapKernels() const { return canOverlapKernels_; }
-    bool isCapturing() const;
-    //! Makes the mailbox at the first call.
+    const std::shared_ptr<Timeline>& timeline() const { return timeline_; }
+    //! Makes the mailbox at the first call. A graph that is being captured keeps it alive.
     Mailbox* mailbox();
+
+    //! Needs the GPU to be current. It is inline, as only the caller's runtime knows its kernels.
+    KernelFacts& factsOf(const void* kernel) const
+    {
+        if (const auto known = kernels_.find(kernel); known != kernels_.end())
+        {
+            return known->second;
+        }
+        cudaFuncAttributes attributes = {};
+        check(cudaFuncGetAttributes(&attributes, kernel), "describing a kernel");
+        return kernels_[kernel] = { canCaptureOverlaps_ && attributes.ptxVersion >= 90 };
+    }
+
+    //! Allocates in stream order. Once warm, that takes no allocation and no wait.
+    Allocation allocate(Purpose purpose, std::size_t bytes);
 
     //! Returns this stream's one \p T, which is made from the stream at the first call.
     template<typename T>
@@ -66,27 +90,32 @@ public:
         return *object;
     }
 
-    CUstream_st* native() const override { return stream_; }
+    CUstream_st* native() const override { return timeline_->native(); }
+    bool isCapturing() const override;
     void finishAll() override;
     void record(Event& event) override;
     void wait(const Event& event) override;
-    void* allocate(std::size_t bytes) override;
-    void deallocate(void* memory) noexcept override;
+    void wait(const Stream& other) override;
+    Allocation allocate(std::size_t bytes) override { return allocate(Purpose::Array, bytes); }
+    void freeSpareMemory() override;
     Ticket start(Direction direction, CallMode mode, CopyTasks tasks) override;
     void finish(Ticket ticket) override;
     Faults* faults() override { return &mailbox()->faults; }
     void reportFaults() override;
 
 private:
+    //! Throws if the host cannot wait for the stream.
+    void requireWaitable() const;
+
     Device device_;
+    std::shared_ptr<GpuContext> context_;
+    std::shared_ptr<Timeline> timeline_;
     int multiprocessors_ = 0;
-    bool canOverlapKernels_ = false;
-    ScratchMemory mailbox_{ nullptr, nullptr };
+    bool canCaptureOverlaps_ = false;
+    mutable std::unordered_map<const void*, KernelFacts> kernels_;
+    ScratchMemory mailbox_;
     std::unique_ptr<CopyLauncher> launcher_;
     std::unique_ptr<StagingRing> ring_;
-    bool ownsStream_;
-    cudaStream_t stream_;
-    cudaMemPool_t pool_ = nullptr;
     std::vector<std::pair<std::type_index, std::shared_ptr<void>>> resources_;
 };
 

@@ -8,6 +8,7 @@
 
 #include <cuda_runtime.h>
 
+#include "gromacs/gpu_utils/cuda/gpu_stream.h"
 #include "gromacs/gpu_utils/cuda/runtime.h"
 #include "gromacs/gpu_utils/stream.h"
 
@@ -19,21 +20,26 @@ struct LaunchShape
     dim3 blocks;
     dim3 threads;
     std::size_t sharedBytes = 0;
-    //! Lets the kernel start while the one before it ends. It must call waitForEarlierKernel().
+    /*! \brief Lets the kernel start while the one before it ends, if its loaded image can wait.
+     *
+     * Each thread must call waitForEarlierKernel() before it touches what earlier work may. So
+     * must one thread at least in any case, since the next kernel waits for this one alone.
+     */
     bool overlapsEarlier = false;
 };
 
-//! Launches on the current device. It throws for this launch alone, not for an engine's old error.
+//! Needs the GPU to be current. It throws for this launch alone, not for an engine's old error.
 template<typename... Parameters, typename... Arguments>
-void launch(cudaStream_t stream, void (*kernel)(Parameters...), const LaunchShape& shape,
+void launch(const GpuStream& stream, void (*kernel)(Parameters...), const LaunchShape& shape,
             const Arguments&... arguments)
 {
     cudaLaunchAttribute overlap{};
     overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
     overlap.val.programmaticStreamSerializationAllowed = 1;
-    const cudaLaunchConfig_t configuration = { shape.blocks,      shape.threads,
-                                               shape.sharedBytes, stream,
-                                               &overlap,          shape.overlapsEarlier ? 1U : 0U };
+    const bool overlaps = shape.overlapsEarlier
+                          && stream.factsOf(reinterpret_cast<const void*>(kernel)).mayOverlap;
+    const cudaLaunchConfig_t configuration = { shape.blocks,    shape.threads, shape.sharedBytes,
+                                               stream.native(), &overlap,      overlaps ? 1U : 0U };
     check(cudaLaunchKernelEx(&configuration, kernel, arguments...), "launching a kernel");
 }
 
@@ -43,7 +49,7 @@ void launch(const Stream& stream, void (*kernel)(Parameters...), const LaunchSha
             const Arguments&... arguments)
 {
     const DeviceScope scope(stream.device());
-    launch(stream.native(), kernel, shape, arguments...);
+    launch(GpuStream::of(stream), kernel, shape, arguments...);
 }
 
 } // namespace gmx::prim::detail

@@ -2,13 +2,41 @@
 
 #include <nvtx3/nvToolsExt.h>
 
+#include "gromacs/gpu_utils/cuda/driver.h"
+#include "gromacs/gpu_utils/cuda/gpu_context.h"
 #include "gromacs/gpu_utils/cuda/gpu_stream.h"
+#include "gromacs/gpu_utils/cuda/pointer_query.h"
 #include "gromacs/gpu_utils/cuda/runtime.h"
 #include "gromacs/gpu_utils/detail/trace_range.h"
 #include "gromacs/gpu_utils/transfer/cuda/copy_kernel.h"
 
 namespace gmx::prim::detail
 {
+namespace
+{
+
+//! For calls that any GPU can serve: a thread with no context borrows one that exists.
+std::optional<ContextSwitch> borrowContext()
+{
+    const Driver* const cuda = driver();
+    CUcontext current = nullptr;
+    if (cuda != nullptr && cuda->getCurrentContext(&current) == CUDA_SUCCESS && current == nullptr)
+    {
+        for (int gpu = 0; gpu < gpuCount(); ++gpu)
+        {
+            unsigned flags = 0;
+            int isActive = 0;
+            if (cuda->getPrimaryContextState(gpu, &flags, &isActive) == CUDA_SUCCESS
+                && isActive != 0)
+            {
+                return std::optional<ContextSwitch>(std::in_place, gpu);
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace
 
 int gpuCount()
 {
@@ -56,8 +84,7 @@ std::string describeGpu(int index)
 
 void synchronizeGpu(Device gpu)
 {
-    const DeviceScope scope(gpu);
-    check(cudaDeviceSynchronize(), "waiting for a GPU");
+    GpuContext::of(gpu).drain();
 }
 
 std::shared_ptr<StreamBackend> createGpuStream(Device gpu)
@@ -70,38 +97,54 @@ std::shared_ptr<StreamBackend> borrowGpuStream(Device gpu, CUstream_st* stream)
     return std::make_shared<GpuStream>(gpu, stream);
 }
 
-CUevent_st* createGpuEvent(Device gpu)
+NativeEvent createGpuEvent(Device gpu)
 {
     const DeviceScope scope(gpu);
+    const GpuContext& context = GpuContext::of(gpu);
     cudaEvent_t event = nullptr;
     check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "creating an event");
-    return event;
+    return { event, { &context } };
 }
 
-void destroyGpuEvent(CUevent_st* event) noexcept
+void EventDeleter::operator()(CUevent_st* event) const noexcept
 {
-    succeeded(cudaEventDestroy(event));
+    if (context->isAlive())
+    {
+        const DeviceScope scope(context->device());
+        succeeded(cudaEventDestroy(event));
+    }
 }
 
-bool isGpuEventReady(CUevent_st* event)
+bool isGpuEventReady(const NativeEvent& event)
 {
-    return isFinished(cudaEventQuery(event));
+    const DeviceScope scope(event.get_deleter().context->device());
+    const OutsideCapture outsideCapture;
+    return isFinished(cudaEventQuery(event.get()));
 }
 
-void synchronizeGpuEvent(CUevent_st* event)
+void synchronizeGpuEvent(const NativeEvent& event)
 {
-    check(cudaEventSynchronize(event), "waiting for an event");
+    const DeviceScope scope(event.get_deleter().context->device());
+    const OutsideCapture outsideCapture;
+    check(cudaEventSynchronize(event.get()), "waiting for an event");
 }
 
 bool pinHostMemory(void* memory, std::size_t bytes) noexcept
 {
+    const std::optional<ContextSwitch> context = borrowContext();
+    const OutsideCapture outsideCapture;
     return succeeded(
             cudaHostRegister(memory, bytes, cudaHostRegisterPortable | cudaHostRegisterMapped));
 }
 
 void unpinHostMemory(void* memory) noexcept
 {
-    succeeded(cudaHostUnregister(memory));
+    if (memoryTypeOf(memory) == cudaMemoryTypeHost) // A reset has unpinned it otherwise.
+    {
+        const std::optional<ContextSwitch> context = borrowContext();
+        const OutsideCapture outsideCapture;
+        succeeded(cudaHostUnregister(memory));
+    }
 }
 
 TraceRange::TraceRange(const char* name) noexcept

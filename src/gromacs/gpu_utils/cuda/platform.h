@@ -31,10 +31,12 @@ void synchronizeGpu(Device gpu);
 std::shared_ptr<StreamBackend> createGpuStream(Device gpu);
 std::shared_ptr<StreamBackend> borrowGpuStream(Device gpu, CUstream_st* stream);
 
-CUevent_st* createGpuEvent(Device gpu);
-void destroyGpuEvent(CUevent_st* event) noexcept;
-bool isGpuEventReady(CUevent_st* event);
-void synchronizeGpuEvent(CUevent_st* event);
+NativeEvent createGpuEvent(Device gpu);
+bool isGpuEventReady(const NativeEvent& event);
+void synchronizeGpuEvent(const NativeEvent& event);
+
+//! Throws std::invalid_argument if \p device cannot use the memory at \p pointer.
+void requireAddressOn(Device device, const char* what, const void* pointer);
 
 //! Returns whether the range is now pinned by this call. A refusal leaves no error pending.
 bool pinHostMemory(void* memory, std::size_t bytes) noexcept;

@@ -58,22 +58,24 @@ std::shared_ptr<StreamBackend> borrowGpuStream(Device /*gpu*/, CUstream_st* /*st
     failWithoutCuda();
 }
 
-CUevent_st* createGpuEvent(Device /*gpu*/)
+NativeEvent createGpuEvent(Device /*gpu*/)
 {
     failWithoutCuda();
 }
 
-void destroyGpuEvent(CUevent_st* /*event*/) noexcept {}
+void EventDeleter::operator()(CUevent_st* /*event*/) const noexcept {}
 
-bool isGpuEventReady(CUevent_st* /*event*/)
+bool isGpuEventReady(const NativeEvent& /*event*/)
 {
     failWithoutCuda();
 }
 
-void synchronizeGpuEvent(CUevent_st* /*event*/)
+void synchronizeGpuEvent(const NativeEvent& /*event*/)
 {
     failWithoutCuda();
 }
+
+void requireAddressOn(Device /*device*/, const char* /*what*/, const void* /*pointer*/) {}
 
 bool pinHostMemory(void* /*memory*/, std::size_t /*bytes*/) noexcept
 {

@@ -1,7 +1,11 @@
 #include "gromacs/gpu_utils/cuda/pointer_query.h"
 
-#include <cuda.h>
+#include <array>
+#include <atomic>
+#include <cstdint>
 
+#include "gromacs/gpu_utils/cuda/driver.h"
+#include "gromacs/gpu_utils/cuda/platform.h"
 #include "gromacs/gpu_utils/cuda/runtime.h"
 #include "gromacs/gpu_utils/detail/message.h"
 
@@ -17,22 +21,44 @@ cudaPointerAttributes attributesOf(const void* pointer)
     return attributes;
 }
 
-//! Only the driver knows where an allocation ends. Linking to it would need it on every machine.
-decltype(&cuMemGetAddressRange) findAddressRangeQuery()
+struct Residence
 {
-    void* function = nullptr;
-#if CUDART_VERSION >= 12050
-    const cudaError_t error = cudaGetDriverEntryPointByVersion("cuMemGetAddressRange", &function,
-                                                               12000, cudaEnableDefault, nullptr);
-#else
-    const cudaError_t error =
-            cudaGetDriverEntryPoint("cuMemGetAddressRange", &function, cudaEnableDefault, nullptr);
-#endif
-    check(error, "looking up a driver function");
-    return reinterpret_cast<decltype(&cuMemGetAddressRange)>(function);
+    cudaMemoryType type = cudaMemoryTypeUnregistered;
+    int gpu = 0;
+};
+
+Residence residenceOf(const void* pointer)
+{
+    unsigned type = 0;
+    unsigned isManaged = 0;
+    int gpu = 0;
+    CUpointer_attribute attributes[] = { CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
+                                         CU_POINTER_ATTRIBUTE_IS_MANAGED,
+                                         CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL };
+    void* values[] = { &type, &isManaged, &gpu };
+    if (const Driver* const cuda = driver())
+    {
+        cuda->getPointerAttributes(3, attributes, values, reinterpret_cast<CUdeviceptr>(pointer));
+    }
+    return { isManaged != 0                 ? cudaMemoryTypeManaged
+             : type == CU_MEMORYTYPE_DEVICE ? cudaMemoryTypeDevice
+             : type == CU_MEMORYTYPE_HOST   ? cudaMemoryTypeHost
+                                            : cudaMemoryTypeUnregistered,
+             gpu };
+}
+
+bool hasPeerAccess(Device gpu, const void* pointer)
+{
+    const DeviceScope scope(gpu);
+    return attributesOf(pointer).devicePointer != nullptr;
 }
 
 } // namespace
+
+cudaMemoryType memoryTypeOf(const void* pointer) noexcept
+{
+    return residenceOf(pointer).type;
+}
 
 cudaMemoryType requireMemoryOf(Device device, const char* what, const void* pointer)
 {
@@ -40,18 +66,37 @@ cudaMemoryType requireMemoryOf(Device device, const char* what, const void* poin
     {
         return cudaMemoryTypeUnregistered;
     }
-    const cudaPointerAttributes attributes = attributesOf(pointer);
-    if (attributes.type == cudaMemoryTypeDevice && attributes.device != device.index())
+    const Residence residence = residenceOf(pointer);
+    if (residence.type == cudaMemoryTypeDevice && residence.gpu != device.index()
+        && !(device.isGpu() && hasPeerAccess(device, pointer)))
     {
         fail(what, " must be in the memory of ", device, ", but it points into GPU ",
-             attributes.device);
+             residence.gpu);
     }
-    if (attributes.type == cudaMemoryTypeUnregistered && device.isGpu())
+    if (residence.type == cudaMemoryTypeUnregistered && device.isGpu())
     {
         fail(what, " must be in the memory of ", device,
              ", but it points into ordinary host memory");
     }
-    return attributes.type;
+    return residence.type;
+}
+
+void requireAddressOn(Device device, const char* what, const void* pointer)
+{
+    // Asking the driver takes longer than a short call does. The host and a GPU do not share a
+    // stretch of 2 MiB, so those that have passed are remembered.
+    static std::array<std::atomic<std::uint64_t>, 1024> s_passed;
+    const std::uint64_t stretch = reinterpret_cast<std::uintptr_t>(pointer) >> 21;
+    const std::uint64_t key = stretch << 16 | static_cast<std::uint64_t>(device.index() + 2);
+    std::atomic<std::uint64_t>& entry = s_passed[stretch % s_passed.size()];
+    if (entry.load(std::memory_order_relaxed) != key)
+    {
+        const cudaMemoryType type = requireMemoryOf(device, what, pointer);
+        if (!device.isGpu() || type == cudaMemoryTypeDevice)
+        {
+            entry.store(key, std::memory_order_relaxed);
+        }
+    }
 }
 
 char* mappedAddress(const ByteRange& range)
@@ -61,11 +106,10 @@ char* mappedAddress(const ByteRange& range)
     {
         return nullptr;
     }
-    static const auto s_addressRange = findAddressRangeQuery();
     const auto address = reinterpret_cast<CUdeviceptr>(attributes.devicePointer);
     CUdeviceptr base = 0;
     std::size_t bytes = 0;
-    const bool isInside = s_addressRange(&base, &bytes, address) == CUDA_SUCCESS
+    const bool isInside = driver()->getAddressRange(&base, &bytes, address) == CUDA_SUCCESS
                           && address + range.size() <= base + bytes;
     return isInside ? static_cast<char*>(attributes.devicePointer) : nullptr;
 }

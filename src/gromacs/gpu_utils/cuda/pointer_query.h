@@ -12,8 +12,10 @@
 namespace gmx::prim::detail
 {
 
-//! Returns the kind of memory at \p pointer, or throws std::invalid_argument if \p device cannot
-//! use it.
+//! Returns the kind of memory at \p pointer. It creates no context.
+cudaMemoryType memoryTypeOf(const void* pointer) noexcept;
+
+//! Does the same, or throws std::invalid_argument if \p device cannot use that memory.
 cudaMemoryType requireMemoryOf(Device device, const char* what, const void* pointer);
 
 //! Returns the GPU's address for the start of \p range if one pinned allocation holds it, or null.

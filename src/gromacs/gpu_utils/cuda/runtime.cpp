@@ -1,5 +1,6 @@
 #include "gromacs/gpu_utils/cuda/runtime.h"
 
+#include "gromacs/gpu_utils/cuda/driver.h"
 #include "gromacs/gpu_utils/detail/message.h"
 #include "gromacs/gpu_utils/errors.h"
 
@@ -15,6 +16,29 @@ int capabilityOf(int index)
     check(cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, index),
           "describing a GPU");
     return 10 * major + minor;
+}
+
+ContextSwitch::ContextSwitch(int gpu) noexcept : gpu_(gpu)
+{
+    // The runtime's own hold on the context keeps it alive after this scope.
+    const Driver* const cuda = driver();
+    CUcontext primary = nullptr;
+    isSwitched_ = cuda != nullptr && cuda->getCurrentContext(&previous_) == CUDA_SUCCESS
+                  && succeeded(cudaInitDevice(gpu, 0, 0))
+                  && cuda->retainPrimaryContext(&primary, gpu) == CUDA_SUCCESS;
+    if (isSwitched_)
+    {
+        cuda->setCurrentContext(primary);
+    }
+}
+
+ContextSwitch::~ContextSwitch()
+{
+    if (const Driver* const cuda = isSwitched_ ? driver() : nullptr)
+    {
+        cuda->setCurrentContext(previous_);
+        cuda->releasePrimaryContext(gpu_);
+    }
 }
 
 void failCuda(cudaError_t error, const char* doing)

@@ -4,9 +4,13 @@
 #ifndef MDPRIM_GPU_UTILS_CUDA_RUNTIME_H
 #define MDPRIM_GPU_UTILS_CUDA_RUNTIME_H
 
+#include <optional>
+
 #include <cuda_runtime_api.h>
 
 #include "gromacs/gpu_utils/device.h"
+
+struct CUctx_st;
 
 namespace gmx::prim::detail
 {
@@ -45,31 +49,41 @@ inline bool isFinished(cudaError_t status)
 //! Returns the compute capability of GPU \p index, such as 90.
 int capabilityOf(int index);
 
+/*! \brief Makes a GPU's primary context current for a scope, and then what was before, even none.
+ *
+ * Going back with `cudaSetDevice` would create a context on GPU 0 for a thread that had none.
+ */
+class ContextSwitch
+{
+public:
+    explicit ContextSwitch(int gpu) noexcept;
+    ContextSwitch(const ContextSwitch&) = delete;
+    ContextSwitch& operator=(const ContextSwitch&) = delete;
+    ~ContextSwitch();
+
+private:
+    int gpu_;
+    CUctx_st* previous_ = nullptr;
+    bool isSwitched_ = false;
+};
+
 //! Makes a GPU current for a scope. A failure shows in the calls that follow.
 class DeviceScope
 {
 public:
     explicit DeviceScope(Device gpu) noexcept
     {
-        isSwitched_ = succeeded(cudaGetDevice(&previous_)) && previous_ != gpu.index()
-                      && succeeded(cudaSetDevice(gpu.index()));
-    }
-    DeviceScope(const DeviceScope&) = delete;
-    DeviceScope& operator=(const DeviceScope&) = delete;
-    ~DeviceScope()
-    {
-        if (isSwitched_)
+        if (int current = 0; succeeded(cudaGetDevice(&current)) && current != gpu.index())
         {
-            succeeded(cudaSetDevice(previous_));
+            switch_.emplace(gpu.index());
         }
     }
 
 private:
-    int previous_ = 0;
-    bool isSwitched_;
+    std::optional<ContextSwitch> switch_;
 };
 
-//! Lets this thread allocate for a scope, though a stream is being captured.
+//! Lets this thread allocate, free and wait for a scope, though some stream is being captured.
 class OutsideCapture
 {
 public:

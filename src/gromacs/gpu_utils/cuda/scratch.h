@@ -5,14 +5,15 @@
 #define MDPRIM_GPU_UTILS_CUDA_SCRATCH_H
 
 #include <cstddef>
-#include <memory>
 
+#include "gromacs/gpu_utils/arrays/allocation.h"
 #include "gromacs/gpu_utils/device.h"
 
 namespace gmx::prim::detail
 {
 
-using ScratchMemory = std::unique_ptr<void, void (*)(void*)>;
+//! Freeing it waits for the GPU. That is safe during a capture, and after a reset.
+using ScratchMemory = Allocation;
 
 //! Returns memory of \p gpu that is already zero.
 ScratchMemory allocateDeviceScratch(Device gpu, std::size_t bytes);

@@ -31,7 +31,7 @@ public:
 
 private:
     Device gpu_;
-    ScratchMemory memory_{ nullptr, nullptr };
+    ScratchMemory memory_;
     Index capacity_ = 0;
 };
 

@@ -1,58 +1,31 @@
 #include "gromacs/gpu_utils/cuda/workspace.h"
 
 #include <algorithm>
-#include <cstring>
-
-#include "gromacs/gpu_utils/cuda/runtime.h"
+#include <cstddef>
 
 namespace gmx::prim::detail
 {
 
-GridScratch* Workspace::scratchOfGraph(cudaGraph_t graph, unsigned long long capture)
+GridScratch* Workspace::scratch(Index words)
 {
-    using Flag = std::shared_ptr<std::atomic<bool>>;
-    const auto find = [this](const auto& matches)
-    { return std::find_if(graphScratches_.begin(), graphScratches_.end(), matches); };
-    auto found = find([capture](const GraphScratch& scratch)
-                      { return *scratch.isInUse && scratch.capture == capture; });
-    if (found == graphScratches_.end())
+    const auto bytesFor = [](Index count)
+    { return offsetof(GridScratch, words) + count * sizeof(std::int64_t); };
+    // A few sizes serve all calls.
+    Index rounded = GridScratch::c_words;
+    while (rounded / 4 >= std::max<Index>(words, 2048))
     {
-        found = find([](const GraphScratch& scratch) { return !*scratch.isInUse; });
-        if (found == graphScratches_.end())
-        {
-            found = graphScratches_.insert(
-                    found, { allocateDeviceScratch(stream_.device(), sizeof(GridScratch)), capture,
-                             std::make_shared<std::atomic<bool>>(false) });
-        }
-        const auto release = [](void* flag)
-        { **std::unique_ptr<Flag>(static_cast<Flag*>(flag)) = false; };
-        auto flag = std::make_unique<Flag>(found->isInUse);
-        cudaUserObject_t object = nullptr;
-        check(cudaUserObjectCreate(&object, flag.get(), release, 1, cudaUserObjectNoDestructorSync),
-              "capturing a reduction");
-        **flag.release() = true;
-        const cudaError_t error = cudaGraphRetainUserObject(graph, object);
-        succeeded(cudaUserObjectRelease(object));
-        check(error, "capturing a reduction");
-        found->capture = capture;
+        rounded /= 4;
     }
-    return static_cast<GridScratch*>(found->memory.get());
-}
-
-GridScratch* Workspace::scratch()
-{
-    cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
-    unsigned long long capture = 0;
-    cudaGraph_t graph = nullptr;
-    check(cudaStreamGetCaptureInfo(stream_.native(), &status, &capture, &graph),
-          "querying a stream");
-    if (status == cudaStreamCaptureStatusActive)
+    const std::size_t bytes = bytesFor(rounded);
+    if (stream_.isCapturing())
     {
-        return scratchOfGraph(graph, capture);
+        // The graph keeps it from here on.
+        return static_cast<GridScratch*>(stream_.allocate(Purpose::Zeros, bytes).get());
     }
-    if (scratch_ == nullptr)
+    if (bytes > bytes_)
     {
-        scratch_ = allocateDeviceScratch(stream_.device(), sizeof(GridScratch));
+        scratch_ = stream_.allocate(Purpose::Zeros, bytes);
+        bytes_ = bytes;
     }
     return static_cast<GridScratch*>(scratch_.get());
 }

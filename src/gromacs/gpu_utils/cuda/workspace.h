@@ -1,18 +1,12 @@
 /*! \internal \file
- * \brief What a GPU stream keeps for its kernels. None of it grows with their input.
+ * \brief The memory in which the blocks of a GPU stream's kernels meet.
  */
 #ifndef MDPRIM_GPU_UTILS_CUDA_WORKSPACE_H
 #define MDPRIM_GPU_UTILS_CUDA_WORKSPACE_H
 
-#include <atomic>
-#include <cstddef>
 #include <cstdint>
-#include <memory>
-#include <unordered_map>
-#include <vector>
 
 #include "gromacs/gpu_utils/cuda/gpu_stream.h"
-#include "gromacs/gpu_utils/cuda/scratch.h"
 #include "gromacs/gpu_utils/layout.h"
 
 namespace gmx::prim::detail
@@ -25,14 +19,8 @@ struct GridScratch
     static constexpr Index c_words = Index{ 1 } << 17;
 
     unsigned tickets[c_maxBlocks];
+    //! Only as many exist as were asked for.
     std::int64_t words[c_words];
-};
-
-struct KernelFacts
-{
-    Index residentBlocks;
-    //! Whether awaitEarlierWork() was compiled in: a user's kernel may be for an older GPU.
-    bool awaitsEarlierWork;
 };
 
 class Workspace
@@ -40,26 +28,16 @@ class Workspace
 public:
     explicit Workspace(GpuStream& stream) : stream_(stream) {}
 
-    //! Returns the stream's scratch or, as graphs may replay side by side, that of the one it
-    //! captures.
-    GridScratch* scratch();
-
-    std::unordered_map<const void*, KernelFacts> kernels;
+    /*! \brief Returns scratch with \p words at least, for the next launch.
+     *
+     * Graphs may replay side by side, so each has its own.
+     */
+    GridScratch* scratch(Index words);
 
 private:
-    struct GraphScratch
-    {
-        ScratchMemory memory;
-        unsigned long long capture;
-        //! The graph and its copies share one more reference to this.
-        std::shared_ptr<std::atomic<bool>> isInUse;
-    };
-
-    GridScratch* scratchOfGraph(cudaGraph_t graph, unsigned long long capture);
-
     GpuStream& stream_;
-    std::vector<GraphScratch> graphScratches_;
-    ScratchMemory scratch_{ nullptr, nullptr };
+    Allocation scratch_;
+    std::size_t bytes_ = 0;
 };
 
 } // namespace gmx::prim::detail

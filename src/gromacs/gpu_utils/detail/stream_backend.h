@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "gromacs/gpu_utils/arrays/allocation.h"
 #include "gromacs/gpu_utils/stream.h"
 
 namespace gmx::prim::detail
@@ -42,15 +43,17 @@ public:
     virtual ~StreamBackend() = default;
 
     virtual CUstream_st* native() const = 0;
+    virtual bool isCapturing() const = 0;
     //! Waits for all queued work, and leaves its faults to reportFaults().
     virtual void finishAll() = 0;
     virtual void record(Event& event) = 0;
     virtual void wait(const Event& event) = 0;
+    //! Makes later work wait for what is now queued on \p other, which is a GPU's.
+    virtual void wait(const Stream& other) = 0;
 
     //! Allocates in stream order, aligned to 256 bytes. Throws OutOfMemoryError.
-    virtual void* allocate(std::size_t bytes) = 0;
-    //! Frees, in stream order, what any stream of this device allocated.
-    virtual void deallocate(void* memory) noexcept = 0;
+    virtual Allocation allocate(std::size_t bytes) = 0;
+    virtual void freeSpareMemory() = 0;
 
     //! Starts checked tasks that are independent of each other. Pass the ticket to finish().
     virtual Ticket start(Direction direction, CallMode mode, CopyTasks tasks) = 0;

@@ -4,7 +4,7 @@ mdprim_add_test(gpu_utils
         device_array.cpp engine_round_trips.cpp layout.cpp planner.cpp transfer.cpp
         transfer_conversions.cpp transfer_errors.cpp transfer_property.cpp
     KERNEL_SOURCES walk.cpp
-    CUDA_SOURCES stream_order.cpp transfer_memory.cpp vector_casts.cu
+    CUDA_SOURCES gpu_memory.cpp stream_order.cpp transfer_memory.cpp vector_casts.cu
     LIBRARIES ${MDPRIM_MPFR_LIBRARY})
 
 mdprim_add_test(views SOURCES containers.cpp overlap.cpp unchecked_view.cpp

@@ -1,7 +1,4 @@
 // What must hold while a GPU stream is stalled, borrowed or captured.
-#include <chrono>
-#include <thread>
-
 #include <cuda_runtime_api.h>
 #include <gmock/gmock.h>
 
@@ -9,19 +6,12 @@
 #include "gromacs/gpu_utils/pinned_vector.h"
 #include "testutils/captured_graph.h"
 #include "testutils/device_test.h"
+#include "testutils/stall.h"
 
 namespace gmx::prim::test
 {
 namespace
 {
-
-//! Keeps \p stream busy for long enough that the host runs ahead.
-void stall(const Stream& stream)
-{
-    const auto sleep = [](void* /*data*/)
-    { std::this_thread::sleep_for(std::chrono::milliseconds(30)); };
-    ASSERT_EQ(cudaLaunchHostFunc(stream.native(), sleep, nullptr), cudaSuccess);
-}
 
 template<typename Vector>
 bool allEqual(const Vector& values, double expected)
@@ -104,9 +94,7 @@ TEST_P(StreamOrderTest, AsynchronousTransfersDoNotWaitForTheStream)
     {
         const PendingTransfer up = uploadAsync(stream(), viewOf(source), array.view());
         const PendingTransfer down = downloadAsync(stream(), array.view(), viewOf(result));
-        // Launches block under a sanitizer or debugger.
-        EXPECT_TRUE(!stalled.isReady()
-                    || std::getenv("NV_SANITIZER_INJECTION_PORT_BASE") != nullptr);
+        EXPECT_TRUE(!stalled.isReady() || isUnderGpuSanitizer());
     }
     EXPECT_TRUE(stalled.isReady());
     EXPECT_TRUE(allEqual(result, 3));

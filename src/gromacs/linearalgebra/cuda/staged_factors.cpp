@@ -1,7 +1,6 @@
 #include "gromacs/linearalgebra/cuda/staged_factors.h"
 
 #include <cstring>
-#include <vector>
 
 #include "gromacs/gpu_utils/cuda/gpu_stream.h"
 #include "gromacs/gpu_utils/detail/message.h"
@@ -23,6 +22,14 @@ void packRows(const FactorTable& factors, char* packed)
             std::memcpy(packed, static_cast<const char*>(factors.data) + offset * bytes, bytes);
         }
     }
+}
+
+EncodedView<char> wordsAt(const FactorTable& factors, const Layout& layout)
+{
+    constexpr int c_wordBytes = sizeof(float);
+    return { AnyArray{ const_cast<void*>(factors.data), &layout, factors.device,
+                       integerType(c_wordBytes, false), false, 1,
+                       sizeOf(factors.type) / c_wordBytes } };
 }
 
 } // namespace
@@ -48,11 +55,13 @@ StagedFactors::StagedFactors(const Stream& stream, const FactorTable& factors) :
                                " bytes of factors from the host, but got ", bytes,
                                "; give a view of device memory");
     }
-    std::vector<char> packed(bytes);
-    packRows(factors, packed.data());
-    uploaded_.emplace(stream).resizeForOverwrite(stream, Layout::flat(bytes));
-    upload(stream, viewOf(packed), uploaded_->view());
-    table_.data = uploaded_->data();
+    table_.device = stream.device();
+    uploaded_ = GpuStream::of(stream).allocate(Purpose::Temporary, bytes);
+    table_.data = uploaded_.get();
+    const Layout given = Layout::strided({ factors.rows, factors.columns },
+                                         { factors.rowStride, factors.columnStride });
+    const Layout dense = given.dense();
+    upload(stream, wordsAt(factors, given), wordsAt(table_, dense));
 }
 
 } // namespace gmx::prim::detail

@@ -4,9 +4,8 @@
 #ifndef MDPRIM_LINEARALGEBRA_CUDA_STAGED_FACTORS_H
 #define MDPRIM_LINEARALGEBRA_CUDA_STAGED_FACTORS_H
 
-#include <optional>
-
-#include "gromacs/gpu_utils/device_array.h"
+#include "gromacs/gpu_utils/arrays/allocation.h"
+#include "gromacs/gpu_utils/stream.h"
 #include "gromacs/linearalgebra/factor.h"
 
 namespace gmx::prim::detail
@@ -23,7 +22,7 @@ public:
 
 private:
     FactorTable table_;
-    std::optional<DeviceArray<char>> uploaded_;
+    Allocation uploaded_;
 };
 
 } // namespace gmx::prim::detail

@@ -1,6 +1,4 @@
 #include <algorithm>
-#include <cstddef>
-#include <memory_resource>
 #include <vector>
 
 #include "gromacs/gpu_utils/arrays/overlap.h"
@@ -33,11 +31,9 @@ ByteRange hullOf(const AnyArray& x)
 //! Throws if two arrays, or an array and the factors, share memory.
 void requireDisjoint(const ViewBatch& batch, const FactorTable& alphas)
 {
-    constexpr std::size_t c_membersOnStack = 512;
-    alignas(Member) std::byte stack[c_membersOnStack * sizeof(Member)];
-    std::pmr::monotonic_buffer_resource memory(stack, sizeof(stack));
-    std::pmr::vector<Member> members(&memory);
-    members.reserve(batch.count);
+    thread_local std::vector<Member> t_members; // Kept, so that a warm call allocates nothing.
+    std::vector<Member>& members = t_members;
+    members.clear();
     const Region factors = regionOf(alphas);
     const ByteRange factorHull = factors.hull();
     for (Index i = 0; i < batch.count; ++i)

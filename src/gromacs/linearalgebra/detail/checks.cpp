@@ -50,6 +50,10 @@ void requireFactors(const Stream& stream, const FactorTable& factors, ScalarType
     {
         requireDevice("a factor", factors.device, stream.device());
     }
+    if (factors.data != nullptr && factors.rows * factors.columns > 0)
+    {
+        beginUse(stream, "a factor", factors.data, factors.device, factors.owner, Access::Read);
+    }
 }
 
 void requireFactorsFor(const Stream& stream, const FactorTable& factors, const AnyArray& x)

@@ -24,7 +24,7 @@ FactorTable factorRows(const AnyArray& factors)
         fail("expected a factor or a row of factors for each group, but the view is ", layout);
     }
     return { factors.data,     layout.extent(0), layout.extent(1), layout.stride(0),
-             layout.stride(1), factors.type,     factors.device };
+             layout.stride(1), factors.type,     factors.device,   factors.owner };
 }
 
 FactorTable factorRow(const AnyArray& factors)
@@ -40,7 +40,7 @@ FactorTable factorRow(const AnyArray& factors)
              shape.layout);
     }
     const Index stride = axis == 3 ? 1 : shape.layout.stride(axis);
-    return { factors.data, 1, count, 0, stride, factors.type, factors.device };
+    return { factors.data, 1, count, 0, stride, factors.type, factors.device, factors.owner };
 }
 
 } // namespace gmx::prim::detail

@@ -22,13 +22,16 @@ struct FactorTable
     Index rowStride, columnStride; //!< In numbers. One column has the stride 0.
     ScalarType type;
     Device device;
+    MemoryRecord* owner; //!< As in AnyArray.
     alignas(double) char held[c_heldBytes];
 
     //! Leaves `held` unset: clearing it would take as long as scaling a few hundred numbers.
     FactorTable(const void* first, Index rowCount, Index columnCount, Index rowStep,
-                Index columnStep, ScalarType numberType, Device place) :
+                Index columnStep, ScalarType numberType, Device place,
+                MemoryRecord* record = nullptr) :
         data(first), rows(rowCount), columns(columnCount), rowStride(rowStep),
-        columnStride(columnCount > 1 ? columnStep : 0), type(numberType), device(place)
+        columnStride(columnCount > 1 ? columnStep : 0), type(numberType), device(place),
+        owner(record)
     {}
 
     MDPRIM_HOST_DEVICE const void* first() const { return data != nullptr ? data : held; }

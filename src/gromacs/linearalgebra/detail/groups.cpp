@@ -30,7 +30,7 @@ void scaleByGroup(const Stream& stream, const AnyArray& alphas, const AnyArray& 
     {
         return;
     }
-    requireDevice("the group indices", groups.device, stream.device());
+    requireReadable(stream, "the group indices", groups);
     requireOutside("a group index", regionOf(groups), x);
     const GroupedItems items = {
         x.data, numbers, x.type, groups.data, *groups.layout, groups.type

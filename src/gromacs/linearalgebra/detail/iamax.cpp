@@ -14,6 +14,7 @@ Index iamaxOf(const Stream& stream, const AnyArray& x)
     if (const Line line = lineOf(x); isShortHostLine(stream, x, line))
     {
         const TraceRange range("mdprim::iamax");
+        requireHostAddress("x", x.data);
         return iamaxOnCpu(x.type, line);
     }
     return hostResult<Index>([&](const View<Index>& result) { iamaxOf(stream, x, result); });

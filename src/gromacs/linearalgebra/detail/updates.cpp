@@ -82,6 +82,11 @@ template<Update Kind>
         && (!c_traits.writesX || xLine.increment != 0)
         && (!c_traits.readsX || (!x.device.isGpu() && areSeparateTwins(x, xLine, y, yLine))))
     {
+        requireHostAddress(c_traits.readsX ? "y" : "x", y.data);
+        if constexpr (c_traits.readsX)
+        {
+            requireHostAddress("x", x.data);
+        }
         const DefaultFloatMode mode;
         lineUpdater(Kind, y.type)(alpha, xLine, beta, yLine, 0);
         return;

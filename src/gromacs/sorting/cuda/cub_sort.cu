@@ -3,7 +3,6 @@
 #include <cub/device/device_radix_sort.cuh>
 
 #include "gromacs/sorting/cuda/sorts.cuh"
-#include "gromacs/sorting/cuda/temporary.h"
 
 namespace gmx::prim::detail
 {
@@ -102,8 +101,8 @@ void sortCodes(const GpuCall& call, const SortPlan& plan)
     const std::size_t padded = (static_cast<std::size_t>(size) + 63) / 64 * 64;
     const std::size_t codeElements = (codes == nullptr ? 2 : 1) * padded;
     const std::size_t indexElements = (sorted == nullptr ? 2 : 1) * padded;
-    sortedCodes = static_cast<Code*>(sortingTemporary(
-            call, codeElements * sizeof(Code) + indexElements * sizeof(unsigned) + cubBytes));
+    sortedCodes = static_cast<Code*>(call.temporary(codeElements * sizeof(Code)
+                                                    + indexElements * sizeof(unsigned) + cubBytes));
     indices = reinterpret_cast<unsigned*>(sortedCodes + codeElements);
     Code* const ownCodes = codes == nullptr ? sortedCodes + padded : nullptr;
     unsigned* const ownOrder = sorted == nullptr ? indices + padded : nullptr;

@@ -9,7 +9,6 @@
 #include <cooperative_groups.h>
 
 #include "gromacs/sorting/cuda/sorts.cuh"
-#include "gromacs/sorting/cuda/temporary.h"
 #include "gromacs/sorting/cuda/warp.cuh"
 
 namespace gmx::prim::detail
@@ -286,8 +285,8 @@ void sortOnGpu(const Stream& stream, const SortPlan& plan)
             std::max((blockRounds - 1) / rounds + 1,
                      std::min(mostBlocks, plan.starts.size / (c_startsPerThread * c_threads)));
 
-    auto* const items = static_cast<Item*>(sortingTemporary(
-            call, plan.keys.size * sizeof(Item) + blocks * c_digits * sizeof(std::uint16_t)));
+    auto* const items = static_cast<Item*>(call.temporary(
+            plan.keys.size * sizeof(Item) + blocks * c_digits * sizeof(std::uint16_t)));
     const ResidentSort sort = { plan, plan.bits(), static_cast<int>(rounds), items,
                                 reinterpret_cast<std::uint16_t*>(items + plan.keys.size) };
     cudaLaunchAttribute cooperative{};

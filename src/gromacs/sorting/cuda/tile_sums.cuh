@@ -13,7 +13,6 @@
 #include <cuda/atomic>
 
 #include "gromacs/gpu_utils/cuda/gpu_call.h"
-#include "gromacs/sorting/cuda/temporary.h"
 #include "gromacs/sorting/cuda/warp.cuh"
 
 namespace gmx::prim::detail
@@ -29,7 +28,7 @@ public:
         const auto bytes = static_cast<std::size_t>(tiles) * c_halves * sizeof(std::uint64_t);
         if (bytes > sizeof(GridScratch::words))
         {
-            states_ = static_cast<std::uint64_t*>(sortingTemporary(call, bytes));
+            states_ = static_cast<std::uint64_t*>(call.temporary(bytes));
             check(cudaMemsetAsync(states_, 0, bytes, call.stream().native()), "starting a scan");
         }
         else if (tiles > 1)

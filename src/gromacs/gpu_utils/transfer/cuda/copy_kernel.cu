@@ -136,9 +136,7 @@ void launchList(const GpuStream& stream, void (*kernel)(JobList<Capacity>), cons
         const std::uint64_t tiles = std::min(jobs[i].tiling.tiles, list.blocksPerJob);
         list.paces[i] = ((tiles << 32) + list.blocksPerJob - 1) / list.blocksPerJob;
     }
-    launch(stream.native(), kernel,
-           { list.blocksPerJob * list.count, c_tileThreads, sharedBytes,
-             stream.canOverlapKernels() },
+    launch(stream, kernel, { list.blocksPerJob * list.count, c_tileThreads, sharedBytes, true },
            list);
 }
 
