@@ -1,42 +1,56 @@
 #!/usr/bin/env bash
-# Usage: admin/gpu-check.sh [FOLDER]
-# Runs the test programs on a GPU, plain and then under compute-sanitizer. With FOLDER it builds
-# nothing and runs the mdprim-test-* programs there.
-# SANITIZER_TOOLS narrows the tools, and SANITIZER_FILTER the tests that run under them.
+# Usage: admin/gpu-check.sh [CTEST OPTIONS]
+#        admin/gpu-check.sh --pack ARCHIVE.tar.xz
+# Runs every test that uses a GPU: as it is, from the PTX of an older architecture, and under each of
+# compute-sanitizer's tools. Options such as `-R memcheck` or `-V` go to CTest.
+# --pack runs nothing. It writes an archive for a machine that has a GPU, CMake, compute-sanitizer and
+# mpiexec, with MDPRIM_DATA_DIR's files if that is set. Unpack it there, and run gpu-check/gpu-check.sh.
 set -euo pipefail
-source "$(dirname "$0")/common.sh"
+folder=$(cd "$(dirname "$0")" && pwd)
+source "$folder/common.sh"
 
-have_gpu || fail "found no GPU"
-command -v compute-sanitizer >/dev/null || fail "found no compute-sanitizer; it comes with nvcc"
-if (($# == 0)); then
+[[ ${1-} == --pack ]] || have_gpu || fail "found no GPU"
+if [[ ! -f $folder/CTestTestfile.cmake ]]; then
     require_packages "${develop_packages[@]}"
     build develop
+    # Not by `build`, which would choose this machine's architecture.
+    cmake -S "$root" --preset ptx --log-level=WARNING >&2
+    cmake --build "$root/build/ptx" --parallel "$(nproc)" --target mdprim-test-library >&2
+    folder=$root/build/gpu-check
+    parts=("$folder" "$root/build/develop" "$root/build/ptx/bin/mdprim-test-library")
+    if [[ ${1-} == --pack ]]; then
+        python3 "$root/admin/gpu_check_folder.py" --carry "${parts[@]}"
+        cp "$root"/admin/{gpu-check,common}.sh "$folder"
+        [[ ! -v MDPRIM_DATA_DIR ]] || cp -rL "$MDPRIM_DATA_DIR" "$folder/data"
+        # The programs repeat the library, which a long dictionary finds.
+        tar -C "$root/build" -c gpu-check | xz --lzma2=preset=1,dict=64MiB >"${2:?needs an archive}"
+        exec du -h "$2"
+    fi
+    python3 "$root/admin/gpu_check_folder.py" "${parts[@]}"
 fi
-shopt -s nullglob
-programs=("${1:-$root/build/develop/bin}"/mdprim-test-*)
-((${#programs[@]})) || fail "found no mdprim-test-* in ${1:-build/develop/bin}"
+
+command -v compute-sanitizer >/dev/null || fail "found no compute-sanitizer; it comes with nvcc"
+cd "$folder"
+[[ ! -d data ]] || export MDPRIM_DATA_DIR=$PWD/data
+
+# Of the libraries that were carried, only those that this machine lacks are used.
+mkdir -p missing
+installed=$(PATH=$PATH:/sbin ldconfig -p)
+for library in libraries/*; do
+    [[ ! -f $library || $installed == *$'\t'"${library#*/} "* ]] || ln -sf "../$library" missing/
+done
+export LD_LIBRARY_PATH=$PWD/missing${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 
 # A GPU that the build cannot use would only make the tests skip.
 export MDPRIM_REQUIRE_GPU=1
-failures=()
-log=$(mktemp)
-trap 'rm "$log"' EXIT
-# compute-sanitizer reports success for a program that could not start, so look for its verdict too.
-check() {
-    echo "== $*"
-    "$@" --gtest_brief=1 | tee "$log" && grep -qF '[  PASSED  ]' "$log" || failures+=("$*")
-}
+# Idle threads that spin would starve the other processes.
+export OMP_NUM_THREADS=4 OMP_WAIT_POLICY=passive
 
-for program in "${programs[@]}"; do
-    check "$program"
+# Processes take turns on a GPU for milliseconds each, so the stages do not mix.
+status=0
+for stage in plain:8 large:1 "sanitizer:$(nproc)"; do
+    ctest --label-regex "${stage%:*}" --parallel "${stage#*:}" --no-tests=ignore --no-label-summary \
+        --output-on-failure --timeout 300 "$@" || status=1
 done
-for tool in ${SANITIZER_TOOLS-memcheck racecheck initcheck synccheck}; do
-    for program in "${programs[@]}"; do
-        # Some tests provoke CUDA errors, and some programs never call CUDA.
-        check compute-sanitizer --tool "$tool" --error-exitcode 1 --report-api-errors no \
-            --require-cuda-init no "$program" --gtest_filter="${SANITIZER_FILTER:-*Gpu*:*GPU*-*Large*}"
-    done
-done
-
-((${#failures[@]} == 0)) || fail "these failed:$(printf '\n  %s' "${failures[@]}")"
-echo "All ${#programs[@]} test programs passed on the GPU."
+((status == 0)) || fail "some tests failed"
+echo "All tests passed on the GPU."
