@@ -10,6 +10,9 @@
 #ifndef MDPRIM_MATH_RVEC_H
 #define MDPRIM_MATH_RVEC_H
 
+#include <cstddef>
+#include <functional>
+
 #include "gromacs/math/vec3.h"
 
 //! The engine's precision: double where GMX_DOUBLE is set, otherwise float.
@@ -94,5 +97,20 @@ MDPRIM_INLINE const ivec* as_ivec_array(const IVec* vectors)
 }
 
 } // namespace gmx
+
+//! \cond
+template<typename T>
+// NOLINTNEXTLINE(bugprone-std-namespace-modification): the standard allows this one.
+struct std::hash<gmx::prim::Vec3<T>>
+{
+    std::size_t operator()(const gmx::prim::Vec3<T>& v) const
+    {
+        // An integer hashes to itself, so the factor keeps the cells of a grid apart.
+        constexpr std::size_t c_factor = 2097169;
+        const std::hash<T> ofComponent;
+        return (ofComponent(v[0]) * c_factor + ofComponent(v[1])) * c_factor + ofComponent(v[2]);
+    }
+};
+//! \endcond
 
 #endif

@@ -71,6 +71,14 @@ MDPRIM_INLINE To bitCast(const From& from)
     return to;
 }
 
+#if defined(__x86_64__)
+#    define MDPRIM_FLOAT_PLACE "+x"
+#elif defined(__aarch64__)
+#    define MDPRIM_FLOAT_PLACE "+w"
+#else
+#    define MDPRIM_FLOAT_PLACE "+m"
+#endif
+
 //! Returns \p value, of which the host's optimiser then knows nothing.
 template<typename T>
 MDPRIM_INLINE T opaque(T value)
@@ -82,17 +90,28 @@ MDPRIM_INLINE T opaque(T value)
     }
     else
     {
-#    if defined(__x86_64__)
-        asm("" : "+x"(value));
-#    elif defined(__aarch64__)
-        asm("" : "+w"(value));
-#    else
-        asm("" : "+m"(value));
-#    endif
+        asm("" : MDPRIM_FLOAT_PLACE(value));
     }
 #endif
     return value;
 }
+
+//! Like opaque(), but no earlier call can stand in for this one.
+template<typename T>
+MDPRIM_INLINE T pinned(T value)
+{
+#if defined(__clang__) && !defined(__CUDA_ARCH__)
+    // Only clang would compute ahead of a test what can trap.
+    if constexpr (!c_isLongDouble<T>)
+    {
+        asm volatile("" : MDPRIM_FLOAT_PLACE(value));
+        return value;
+    }
+#endif
+    return opaque(value);
+}
+
+#undef MDPRIM_FLOAT_PLACE
 
 inline constexpr char c_anyObject = 0;
 

@@ -188,14 +188,13 @@ MDPRIM_INLINE constexpr T strictTotal(T total, Others... others)
 template<typename... Ts>
 MDPRIM_INLINE auto lengthOfOrdinary(Ts... components)
 {
-    const auto square = strictTotal(strictProduct(components, components)...);
-    if constexpr (c_isDoubleWord<Plain<decltype(square)>>)
+    if constexpr ((c_isDoubleWord<Ts> && ...))
     {
-        return prim::sqrt(square);
+        return prim::sqrt((... + (components * components)));
     }
     else
     {
-        return strict::sqrt(square);
+        return strict::sqrt(strictTotal(scalar::multiply(components, components)...));
     }
 }
 

@@ -68,11 +68,11 @@ MDPRIM_INLINE constexpr T apart(T x)
     if constexpr (c_isDoubleWord<T>)
     {
         return __builtin_is_constant_evaluated() ? x
-                                                 : T::fromWords(opaque(x.high()), opaque(x.low()));
+                                                 : T::fromWords(pinned(x.high()), pinned(x.low()));
     }
     else
     {
-        return __builtin_is_constant_evaluated() ? x : opaque(x);
+        return __builtin_is_constant_evaluated() ? x : pinned(x);
     }
 }
 
@@ -321,31 +321,34 @@ MDPRIM_INLINE constexpr DoubleWord<T> operateAnywhere(DoubleWord<T> x, Y y)
     const T one = hiddenConstant(T(1));
     const T quarter = hiddenConstant(T(0.25));
     const T four = hiddenConstant(T(4));
-    const T negativeZero = hiddenConstant(negated(T(0)));
+    const T negativeZero = negated(zero);
 
     const bool hasRoom = MDPRIM_LIKELY(!Operation::needsRoom(x.high(), highOf(y)));
     const T down = hasRoom ? one : quarter;
     const T up = hasRoom ? one : four;
-    x = timesPower(x, down);
     y = Operation::c_isAdditive ? timesPower(y, down) : settled(y);
+    T xHigh = timesPower(x.high(), down);
+    T lowFactor = down;
+    T yHigh = highOf(y);
 
     // A lead that cannot be refined is the result. Harmless operands take its place meanwhile.
-    T lead = Operation::lead(x.high(), highOf(y));
+    T lead = Operation::lead(xHigh, yHigh);
     T unrefined = negativeZero;
-    T xHigh = x.high();
-    T xLow = x.low();
-    T yHigh = highOf(y);
     if (!MDPRIM_LIKELY(Operation::isRefinable(lead)))
     {
         unrefined = lead;
-        lead = negativeZero;
-        xHigh = negativeZero;
-        xLow = zero;
+        lead = zero;
+        xHigh = zero;
+        lowFactor = zero;
         yHigh = one;
     }
-    const DoubleWord<T> refined =
-            Operation::refine(DoubleWord<T>::fromWords(xHigh, xLow), withHigh(y, yHigh), lead);
-    const T high = strict::multiply(addSettled(refined.high(), unrefined), up);
+    x = DoubleWord<T>::fromWords(xHigh, timesPower(x.low(), lowFactor));
+    const DoubleWord<T> refined = Operation::refine(x, withHigh(y, yHigh), lead);
+    // A refined product or quotient is zero only for those harmless operands, with either sign.
+    const T joined = Operation::c_isAdditive
+                             ? addSettled(refined.high(), unrefined)
+                             : subtractSettled(unrefined, subtractSettled(zero, refined.high()));
+    const T high = strict::multiply(joined, up);
     return DoubleWord<T>::fromWords(
             high,
             strict::multiply(refined.low(), MDPRIM_LIKELY(strict::isFinite(high)) ? up : zero));

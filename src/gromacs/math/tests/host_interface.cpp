@@ -3,6 +3,7 @@
 #include <iomanip>
 #include <random>
 #include <sstream>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -89,6 +90,18 @@ TEST(Vec3Test, HasAllTheNamesOfGromacs)
     dvec* rawDoubles = gmx::as_dvec_array(doubles);
     const ivec* rawIntegers = gmx::as_ivec_array(integers);
     EXPECT_EQ(rawDoubles[0][ZZ] + rawIntegers[0][XX] + gmx::as_vec_array(&v)[0][YY], 9);
+
+    struct Overloads
+    {
+        static int size(const ivec& /*v*/) { return 0; }
+        static int size(const dvec& /*v*/) { return 8; }
+        static int size(const rvec& /*v*/) { return 4; }
+    };
+    EXPECT_EQ(Overloads::size(v), 4);
+    const std::unordered_set<gmx::RVec> distinct = {
+        v, { 3, 2, 1 }, v, { 0, 0, 0 }, { -0.0F, 0, 0 }
+    };
+    EXPECT_EQ(distinct.size(), 3U);
 
     const matrix box = { { 2, 0, 0 }, { 1, 3, 0 }, { 0, 1, 4 } };
     static_assert(std::is_same_v<matrix, tensor>);

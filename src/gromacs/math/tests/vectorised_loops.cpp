@@ -76,6 +76,9 @@ void products(DoubleSingle* __restrict x, const DoubleSingle* y, int count)
     for (int i = 0; i < count; ++i) // avx2
     {
         x[i] *= y[i];
+    }
+    for (int i = 0; i < count; ++i) // avx2
+    {
         x[i] -= y[i];
     }
 }
