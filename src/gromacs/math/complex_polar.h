@@ -221,7 +221,7 @@ MDPRIM_INLINE Complex<T> log(Complex<T> z)
 template<typename T>
 MDPRIM_INLINE Complex<T> log10(Complex<T> z)
 {
-    constexpr detail::Constant<T> c_factor = detail::decimalLogOfE<T>();
+    constexpr detail::ThreeWords<T> c_factor = detail::decimalLogOfE<T>();
     return detail::scaleParts(log(z), c_factor.high);
 }
 

@@ -61,7 +61,7 @@ MDPRIM_HOST_DEVICE DoubleWord<T> exponentialLessOne(DoubleWord<T> r)
 template<typename T>
 MDPRIM_HOST_DEVICE DoubleWord<T> plusLogsOfTwo(DoubleWord<T> rest, T count)
 {
-    constexpr Constant<T> c_log = logOfTwo<T>();
+    constexpr ThreeWords<T> c_log = logOfTwo<T>();
     const DoubleWord<T> small =
             twoProduct(count, c_log.middle) + scalar::multiply(count, c_log.low);
     return rest + twoProduct(count, c_log.high) + small;
@@ -81,7 +81,7 @@ MDPRIM_HOST_DEVICE DoubleWord<T> exp(DoubleWord<T> x)
                        : DoubleWord<T>(strict::isNegative(x.high()) ? T(0) : Format<T>::c_infinity);
     }
     x = apart(x);
-    const Integer<T> k = nearestInteger(x.high(), 1 / logOfTwo<T>().high);
+    const NearestInteger<T> k = nearestInteger(x.high(), 1 / logOfTwo<T>().high);
     return scaleByPower(exponentialLessOne(plusLogsOfTwo(x, negated(k.real))) + T(1), k.value);
 }
 

@@ -86,8 +86,8 @@ MDPRIM_INLINE Complex<DoubleWord<T>> wideLog(ScaledComplex<T> z)
 {
     using namespace scalar;
     using Words = DoubleWord<T>;
-    constexpr Constant<T> c_log = logOfTwo<T>();
-    constexpr Constant<T> c_quarterTurn = halfPi<T>();
+    constexpr ThreeWords<T> c_log = logOfTwo<T>();
+    constexpr ThreeWords<T> c_quarterTurn = halfPi<T>();
     const T x = z.fraction.real();
     const T y = z.fraction.imag();
     const bool isSteep = less(strict::abs(x), strict::abs(y));

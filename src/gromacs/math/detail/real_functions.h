@@ -19,13 +19,13 @@ namespace gmx::prim::detail
 
 //! A constant as the sum of three numbers of falling size.
 template<typename T>
-struct Constant
+struct ThreeWords
 {
     T high, middle, low;
 };
 
 template<typename T>
-MDPRIM_HOST_DEVICE constexpr Constant<T> constantOf(double a, double b, double c)
+MDPRIM_HOST_DEVICE constexpr ThreeWords<T> constantOf(double a, double b, double c)
 {
     using Wide = std::common_type_t<T, double>;
     const auto high = static_cast<T>(a + (Wide(b) + c));
@@ -38,25 +38,25 @@ MDPRIM_HOST_DEVICE constexpr Constant<T> constantOf(double a, double b, double c
 }
 
 template<typename T>
-MDPRIM_INLINE constexpr Constant<T> halfPi()
+MDPRIM_INLINE constexpr ThreeWords<T> halfPi()
 {
-    constexpr Constant<T> c_value =
+    constexpr ThreeWords<T> c_value =
             constantOf<T>(0x1.921fb54442d18p0, 0x1.1a62633145c07p-54, -0x1.f1976b7ed8fbcp-110);
     return c_value;
 }
 
 template<typename T>
-MDPRIM_INLINE constexpr Constant<T> logOfTwo()
+MDPRIM_INLINE constexpr ThreeWords<T> logOfTwo()
 {
-    constexpr Constant<T> c_value =
+    constexpr ThreeWords<T> c_value =
             constantOf<T>(0x1.62e42fefa39efp-1, 0x1.abc9e3b39803fp-56, 0x1.7b57a079a1934p-111);
     return c_value;
 }
 
 template<typename T>
-MDPRIM_INLINE constexpr Constant<T> decimalLogOfE()
+MDPRIM_INLINE constexpr ThreeWords<T> decimalLogOfE()
 {
-    constexpr Constant<T> c_value =
+    constexpr ThreeWords<T> c_value =
             constantOf<T>(0x1.bcb7b1526e50ep-2, 0x1.95355baaafad3p-57, 0x1.ee191f71a3012p-112);
     return c_value;
 }
@@ -93,7 +93,7 @@ struct OddReciprocalSeries
 };
 
 template<typename T>
-struct Integer
+struct NearestInteger
 {
     T real;
     int value;
@@ -101,7 +101,7 @@ struct Integer
 
 //! Returns the integer nearest to \p x * \p factor.
 template<typename T>
-MDPRIM_INLINE Integer<T> nearestInteger(T x, T factor)
+MDPRIM_INLINE NearestInteger<T> nearestInteger(T x, T factor)
 {
     constexpr T c_shifter = 3 * c_powerOfTwo<T, Format<T>::c_digits - 2>;
     const T shifted = strict::fma(x, factor, c_shifter);
@@ -223,9 +223,9 @@ MDPRIM_INLINE ReducedAngle<T> reduceSmallAngle(T angle)
 {
     using namespace scalar;
     using Words = DoubleWord<T>;
-    constexpr Constant<T> c_quarterTurn = halfPi<T>();
+    constexpr ThreeWords<T> c_quarterTurn = halfPi<T>();
     const T magnitude = strict::abs(angle);
-    const Integer<T> turns = nearestInteger(magnitude, 1 / c_quarterTurn.high);
+    const NearestInteger<T> turns = nearestInteger(magnitude, 1 / c_quarterTurn.high);
     const Words reduced = fmaWithError(turns.real, -c_quarterTurn.middle,
                                        strict::fma(turns.real, -c_quarterTurn.high, magnitude));
     const T r = strict::fma(turns.real, -c_quarterTurn.low, reduced.high());
@@ -278,8 +278,8 @@ struct Exponential
 template<typename T>
 MDPRIM_INLINE Exponential<T> exponentialOf(T x)
 {
-    constexpr Constant<T> c_log = logOfTwo<T>();
-    const Integer<T> k = nearestInteger(x, 1 / c_log.high);
+    constexpr ThreeWords<T> c_log = logOfTwo<T>();
+    const NearestInteger<T> k = nearestInteger(x, 1 / c_log.high);
     const T r = strict::fma(k.real, -c_log.middle, strict::fma(k.real, -c_log.high, x));
     const T square = scalar::multiply(r, r);
     return { k.value, r, square, evaluate<FactorialSeries<2, 1>>(square),
@@ -338,7 +338,7 @@ template<typename T>
 MDPRIM_INLINE T logOf(NearOne<T> x)
 {
     using namespace scalar;
-    constexpr Constant<T> c_log = logOfTwo<T>();
+    constexpr ThreeWords<T> c_log = logOfTwo<T>();
     // With s = f / (2 + f), log(1 + f) = 2 atanh(s), and 2 s = f - s f.
     const T f = x.high;
     const T s = roughQuotient(f, add(f, T(2)));
@@ -391,7 +391,7 @@ template<typename T>
 MDPRIM_INLINE T angleOf(T eighths, T tangent)
 {
     using namespace scalar;
-    constexpr Constant<T> c_quarterTurn = halfPi<T>();
+    constexpr ThreeWords<T> c_quarterTurn = halfPi<T>();
     const T square = multiply(tangent, tangent);
     const T tail = strict::fma(multiply(tangent, square), evaluate<OddReciprocalSeries<-1>>(square),
                                multiply(eighths, c_quarterTurn.middle / 2));
