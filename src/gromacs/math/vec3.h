@@ -44,12 +44,13 @@ using IfVec3Operands = std::enable_if_t<std::disjunction_v<IsTermFor<A, B>, IsTe
 template<typename T, typename S>
 using IfFactor = std::enable_if_t<std::is_integral_v<T> ? std::is_integral_v<S> : c_isReal<S>, int>;
 
+//! Copies by components, as clang vectorises no loop that passes a whole Vec3 from memory by value.
 template<typename V>
 MDPRIM_INLINE constexpr auto toVec3(const V& v)
 {
     if constexpr (c_isVec3<V>)
     {
-        return v;
+        return V(v[0], v[1], v[2]);
     }
     else if constexpr (std::is_pointer_v<V>)
     {
@@ -91,7 +92,9 @@ MDPRIM_INLINE constexpr Vec3<A>& addVector(Vec3<A>& a, const Vec3<B>& b)
         }
     }
 #endif
-    return a = addedByComponents<Subtracts>(a, b);
+    // Clang would store a returned Vec3 as a pair and a scalar, and then not vectorise the loop.
+    const Vec3<A> sum = addedByComponents<Subtracts>(a, b);
+    return a = { sum[0], sum[1], sum[2] };
 }
 
 //! Returns \p a + \p b, or \p a - \p b.
@@ -335,23 +338,23 @@ MDPRIM_INLINE V& operator-=(V& a, const Vec3<T>& b)
 
 //! Scales a vector, keeping its type.
 template<typename T, typename S, detail::IfFactor<T, S> = 0>
-MDPRIM_INLINE constexpr Vec3<T> operator*(Vec3<T> v, S factor)
+MDPRIM_INLINE constexpr Vec3<T> operator*(const Vec3<T>& v, S factor)
 {
-    return v *= factor;
+    return detail::toVec3(v) *= factor;
 }
 
 //! Scales a vector, keeping its type.
 template<typename T, typename S, detail::IfFactor<T, S> = 0>
-MDPRIM_INLINE constexpr Vec3<T> operator*(S factor, Vec3<T> v)
+MDPRIM_INLINE constexpr Vec3<T> operator*(S factor, const Vec3<T>& v)
 {
-    return v *= factor;
+    return detail::toVec3(v) *= factor;
 }
 
 //! Divides each component, keeping the vector's type.
 template<typename T, typename S, detail::IfFactor<T, S> = 0>
-MDPRIM_INLINE constexpr Vec3<T> operator/(Vec3<T> v, S divisor)
+MDPRIM_INLINE constexpr Vec3<T> operator/(const Vec3<T>& v, S divisor)
 {
-    return v /= divisor;
+    return detail::toVec3(v) /= divisor;
 }
 
 //! Returns whether all components are equal.
