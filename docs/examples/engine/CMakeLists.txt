@@ -9,7 +9,8 @@ if(ENGINE_KERNELS)
     # [kernels]
     enable_language(CUDA)
     set_source_files_properties(main.cpp PROPERTIES LANGUAGE CUDA)
-    target_compile_options(engine PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>)
+    set(nvcc_flags --extended-lambda --Werror=cross-execution-space-call --diag-error=20013,20015)
+    target_compile_options(engine PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${nvcc_flags}>")
     # [kernels]
 endif()
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "gromacs/gpu_utils/cpu/poisoned_memory.h"
 #include "gromacs/gpu_utils/detail/message.h"
 #include "gromacs/gpu_utils/fill.h"
 #include "gromacs/gpu_utils/transfer.h"
@@ -191,6 +192,7 @@ void DeviceStorage::resize(const Layout& layout)
     {
         const Index slots = layout.paddedExtent(0);
         const Index first = std::min(layout_.extent(0), layout.extent(0));
+        poisonSpareCapacity(*this, layout, elementBytes_);
         zero(layout.withPadding().slice(0, first, slots - first), layout.offset(first));
         layout_ = layout;
     }
@@ -211,6 +213,7 @@ void DeviceStorage::resizeForOverwrite(const Layout& layout)
     {
         *this = allocated(capacityFor(layout));
     }
+    poisonSpareCapacity(*this, layout, elementBytes_);
     layout_ = layout;
 }
 

@@ -40,4 +40,28 @@ mdprim_add_refused_code(gpu_utils refused_code.cpp
 mdprim_add_executable(mdprim-static-array SOURCES static_array.cpp LIBRARIES mdprim::gpu_utils)
 add_test(NAME gpu_utils.StaticArrayOutlivesMain COMMAND mdprim-static-array)
 
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread" AND NOT CMAKE_CROSSCOMPILING)
+    mdprim_add_executable(mdprim-stale-view SOURCES stale_view.cpp LIBRARIES mdprim::gpu_utils)
+    target_compile_options(mdprim-stale-view PRIVATE -fsanitize=address)
+    target_link_options(mdprim-stale-view PRIVATE $<HOST_LINK:-fsanitize=address>)
+    foreach(change IN ITEMS Grow Shrink Overwrite)
+        add_test(NAME views.SanitizerSeesAStaleView/${change} COMMAND mdprim-stale-view ${change})
+        set_tests_properties(views.SanitizerSeesAStaleView/${change} PROPERTIES
+                             PASS_REGULAR_EXPRESSION "resized.*AddressSanitizer: [a-z-]*use-after")
+    endforeach()
+endif()
+
 mdprim_add_fuzzer(planner SOURCES fuzz_planner.cpp LIBRARIES mdprim::gpu_utils)
+
+# The flags are read from the lines that the manual quotes.
+if(MDPRIM_CUDA)
+    file(READ ${PROJECT_SOURCE_DIR}/docs/examples/engine/CMakeLists.txt engine)
+    string(REGEX MATCHALL "--[a-zA-Z][-=,a-z0-9]+" documented_flags "${engine}")
+    foreach(call IN ITEMS MINIMUM limited onHostOnly)
+        add_test(NAME views.HostCallInAKernelIsRefused/${call}
+                 COMMAND ${CMAKE_CUDA_COMPILER} ${documented_flags} -std=c++17 -DCALL=${call} -ptx
+                         -I${PROJECT_SOURCE_DIR}/src -o /dev/null ${CMAKE_CURRENT_SOURCE_DIR}/host_call.cu)
+        set_tests_properties(views.HostCallInAKernelIsRefused/${call} PROPERTIES
+                             PASS_REGULAR_EXPRESSION "error[^\n]*: calling a [a-z ]*__host__ function")
+    endforeach()
+endif()
