@@ -88,7 +88,7 @@ inline namespace MDPRIM_COMPILER_NAMESPACE
 /*! \brief Queues `functor(i)` for each i in [0, count), in no order and concurrently.
  *
  * Mark the functor MDPRIM_HOST_DEVICE and let it capture views by value. To run it on a GPU,
- * compile the calling file with nvcc (and `--extended-lambda` for a lambda). On the CPU, an
+ * compile the calling file with nvcc and the flags of \ref page_kernels. On the CPU, an
  * exception from the functor reaches the caller.
  */
 template<typename Functor>

@@ -105,6 +105,8 @@ public:
 
     //! Returns the number of items in a pack, which is 1 if there are no packs.
     MDPRIM_HOST_DEVICE Index packWidth() const { return Index{ 1 } << packShift_; }
+    //! Returns the base-2 logarithm of packWidth().
+    MDPRIM_HOST_DEVICE int packShift() const { return packShift_; }
     //! Returns the step from one pack to the next, which is stride(0) if there are no packs.
     MDPRIM_HOST_DEVICE Index packStride() const { return packStride_; }
     //! Returns where item 0 stands in its pack. Only a slice starts within one.

@@ -110,7 +110,7 @@ public:
             }
             detail::checkAccess(*this, i, 0, 0);
         }
-        return at(i, layout_.offset(i));
+        return at(i, 0, 1);
     }
 
     //! Returns element (\p i, 0, 0).
@@ -121,7 +121,7 @@ public:
         {
             detail::checkAccess(*this, i, 0, 0);
         }
-        return at(c_holdsScalars ? i * layout_.stride(0) : i, layout_.offset(i));
+        return at(i, 0, c_holdsScalars ? layout_.stride(0) : 1);
     }
 
     //! Returns element (\p i, \p j, 0), such as component \p j of item \p i.
@@ -133,13 +133,18 @@ public:
             detail::checkAccess(*this, i, j, 0);
         }
 #ifdef __CUDA_ARCH__
-        const Index dense = c_holdsScalars ? i * layout_.stride(0) + j : i;
+        return at(i, j, c_holdsScalars ? layout_.stride(0) : 1);
 #else
         // Vector code needs a constant stride. A list has no j but 0, which often decides this.
-        const bool isRow = c_holdsScalars && (j != 0 || form_ != Form::List);
-        const Index dense = isRow ? 3 * i + j : i;
+        if (c_holdsScalars && (j != 0 || form_ != Form::List))
+        {
+            return at(i, j, 3);
+        }
+#    ifdef __clang__
+        asm volatile(""); // Keeps this a branch, which clang can move out of a loop.
+#    endif
+        return at(i, j, 1);
 #endif
-        return at(dense, layout_.offset(i, j));
     }
 
     //! Returns element (\p i, \p j, \p k).
@@ -251,11 +256,20 @@ private:
     using Form = detail::ViewForm;
     static constexpr bool c_holdsScalars = !ElementTraits<T>::c_isVector;
 
-    //! Takes both offsets, because nvcc drops a choice that it knows the result of, but not a
-    //! branch.
-    MDPRIM_HOST_DEVICE T& at(Index denseOffset, Index generalOffset) const
+    /*! \brief Returns element (\p i, \p j, 0), whose items lie \p denseStride apart if the form is
+     * dense.
+     *
+     * It chooses among the formula's constants, so the choice leaves a loop even if it is not
+     * known.
+     */
+    MDPRIM_HOST_DEVICE T& at(Index i, Index j, Index denseStride) const
     {
-        return data_[form_ != Form::General ? denseOffset : generalOffset];
+        const auto choose = [isDense = form_ != Form::General](auto dense, auto general)
+        { return isDense ? dense : general; };
+        return data_[detail::offsetInPacks(i, choose(denseStride, layout_.stride(0)),
+                                           choose(denseStride, layout_.packStride()),
+                                           layout_.packPhase(), choose(0, layout_.packShift()))
+                     + j * choose(1, layout_.stride(1))];
     }
 
     View startingAt(int axis, Index index, const Layout& layout) const

@@ -67,13 +67,13 @@ constexpr bool isBorrowed()
     }
     else if constexpr (c_passes<IfEigenArray, Range>)
     {
-        return std::is_trivially_destructible_v<
-                       Range> && !std::is_base_of_v<typename Range::PlainObject, Range>;
+        return std::is_trivially_destructible_v<Range>
+               && !std::is_base_of_v<typename Range::PlainObject, Range>;
     }
     else if constexpr (c_passes<ElementIn, Range> && c_passes<ElementIn, const Range>)
     {
-        return std::is_trivially_destructible_v<
-                       Range> && std::is_same_v<ElementIn<Range>, ElementIn<const Range>>;
+        return std::is_trivially_destructible_v<Range>
+               && std::is_same_v<ElementIn<Range>, ElementIn<const Range>>;
     }
     else
     {
@@ -128,8 +128,8 @@ Elements<T> elementsOfKokkos(const Kokkos& view, bool isTemporary)
 
 //! Whether the accessor of an \p Mdspan hands out the very elements that a pointer points at.
 template<typename Mdspan, typename T = typename Mdspan::element_type>
-inline constexpr bool c_hasPlainAccessor = std::is_same_v<typename Mdspan::data_handle_type, T*>&&
-        std::is_same_v<typename Mdspan::reference, T&>;
+inline constexpr bool c_hasPlainAccessor = std::is_same_v<typename Mdspan::data_handle_type, T*>
+                                           && std::is_same_v<typename Mdspan::reference, T&>;
 
 template<typename T, typename Mdspan, std::size_t... Axes>
 Elements<T> elementsOfMdspan(const Mdspan& span, std::index_sequence<Axes...> axes)
@@ -177,10 +177,10 @@ Elements<T> elementsOfEigen(Eigen& array)
 
 //! The address of an element, for a \p Reference to one, and otherwise ill-formed.
 template<typename Range, typename Reference>
-using AddressIn = std::enable_if_t<
-        std::is_lvalue_reference_v<
-                Reference> && std::is_same_v<Plain<Reference>, Plain<ElementIn<Range>>>,
-        const ElementIn<Range>*>;
+using AddressIn =
+        std::enable_if_t<std::is_lvalue_reference_v<Reference>
+                                 && std::is_same_v<Plain<Reference>, Plain<ElementIn<Range>>>,
+                         const ElementIn<Range>*>;
 
 template<typename Range>
 auto addressIn(Range& range, Index i, Rank<1>)
@@ -200,11 +200,9 @@ using IfAddressable = decltype(addressIn(std::declval<Range&>(), 0, Rank<1>()));
 
 template<typename Range, typename Iterator = decltype(std::begin(std::declval<Range&>())),
          typename Vector = std::vector<Plain<ElementIn<Range>>, typename Range::allocator_type>>
-using IfVectorIterators = std::enable_if_t<
-        std::is_same_v<
-                Iterator,
-                typename Vector::
-                        iterator> || std::is_same_v<Iterator, typename Vector::const_iterator>>;
+using IfVectorIterators =
+        std::enable_if_t<std::is_same_v<Iterator, typename Vector::iterator>
+                         || std::is_same_v<Iterator, typename Vector::const_iterator>>;
 template<typename Range>
 using IfLikeVector = IfVectorIterators<Range>;
 template<typename Range>

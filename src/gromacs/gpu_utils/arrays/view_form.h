@@ -3,10 +3,11 @@
  * functor.
  *
  * Strides are run-time values, and a lambda does not tell what it captured. So each view holds its
- * ViewForm in a word of its own, and indexing branches on that word. Code that has compared *every*
- * word of a functor with a form has also compared those of its views, wherever they lie, and there
- * the optimiser drops the branches. A number that looks like a form only selects the slower code,
- * and a view that lies elsewhere keeps its branch, so no result depends on what the optimiser sees.
+ * ViewForm in a word of its own, and indexing chooses its formula by that word. If lacksForm()
+ * finds a form in no word of a functor, assumeLacksForm() states that of *every* word. That covers
+ * the views, wherever they lie, and the optimiser drops their choices. A number that looks like a
+ * form only selects the slower code, and a view outside the functor keeps its choice, so no result
+ * depends on any of this.
  *
  * \ingroup module_gpu_utils
  */
@@ -47,8 +48,8 @@ inline constexpr bool c_hasRoomForView = sizeof(Functor) > sizeof(Layout);
 
 //! The words that are compared, which hold 16 views. Clang expands no more than 256.
 template<typename Functor>
-inline constexpr std::size_t
-        c_comparedWords = std::min<std::size_t>(sizeof(Functor) / sizeof(ViewForm), 250);
+inline constexpr std::size_t c_comparedWords =
+        std::min<std::size_t>(sizeof(Functor) / sizeof(ViewForm), 250);
 
 __attribute__((always_inline)) MDPRIM_HOST_DEVICE inline ViewForm wordAt(const void* functor,
                                                                          std::size_t index)

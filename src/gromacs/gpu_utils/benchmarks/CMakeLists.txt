@@ -3,3 +3,9 @@ mdprim_add_benchmark(gpu_utils
     CUDA_SOURCES bus_transfers.cpp peers.cu
     LIBRARIES mdprim::gpu_utils OpenMP::OpenMP_CXX
     CUDA_LIBRARIES CUDA::cublas)
+
+mdprim_add_benchmark(for_each
+    KERNEL_SOURCES for_each.cpp
+    LIBRARIES mdprim::gpu_utils OpenMP::OpenMP_CXX)
+target_compile_options(mdprim-bench-for_each PRIVATE
+    $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${OpenMP_CXX_FLAGS}>)

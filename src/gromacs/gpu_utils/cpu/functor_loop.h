@@ -17,6 +17,9 @@
  * - On x86-64 those two use AVX2 whatever the file's flags. That brings no fused multiply-add, and
  * so changes no bit. A CPU without AVX2 takes the third.
  *
+ * Call it from a template, since nvcc resolves the types in other code before it wraps a lambda. A
+ * kernel gets the same indexing from assumeLacksForm(), as in forEachKernel().
+ *
  * There is no `ivdep` or `omp simd`: they would let vector lanes share a functor's local arrays.
  * The compiler compares the arrays' addresses before the loop instead.
  *

@@ -7,8 +7,9 @@
  * this header specialises that function to make the same wrapper and to record the pair of types.
  *
  * It does so only for lambdas that capture a View. Those cannot precede view.h, as a specialisation
- * requires, and an engine's other lambdas stay as they are. The names are nvcc's internals, so a
- * version of nvcc that is not known to have them keeps the call through the pointer.
+ * requires, and an engine's other lambdas stay as they are. The names are nvcc's internals, the
+ * same up to 13.5, and before 12.4 it cannot parse the specialisation. Any other nvcc keeps the
+ * call through the pointer.
  *
  * \ingroup module_gpu_utils
  */
@@ -35,6 +36,7 @@ inline constexpr bool c_isView<View<T>> = true;
 template<typename Functor, typename = void>
 struct HostFunctor
 {
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): no caller passes a temporary.
     static const Functor& get(const Functor& functor) { return functor; }
 };
 
@@ -42,7 +44,9 @@ struct HostFunctor
 } // namespace gmx::prim
 
 #if defined(__NVCC__) && defined(__CUDACC_EXTENDED_LAMBDA__)                                       \
-        && __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ <= 1300
+        && __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1204                               \
+        && __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ <= 1305
+#    define MDPRIM_UNWRAPS_LAMBDAS
 
 namespace gmx::prim::detail
 {
@@ -84,10 +88,8 @@ struct HostFunctor<Wrapper,
     }
 };
 
-//! Has a `value`, which is false, only if a View is among the \p Captures.
 template<typename... Captures>
-using FalseIfAnyView =
-        std::enable_if_t<(c_isView<std::remove_cv_t<Captures>> || ...), std::false_type>;
+using IfAnyView = std::enable_if_t<(c_isView<std::remove_cv_t<Captures>> || ...), char>;
 
 } // namespace gmx::prim::detail
 
@@ -97,8 +99,9 @@ struct __nv_hdl_helper_trait_outer;
 template<bool IsMutable, bool IsFunction, typename Tag, typename... Captures>
 struct __nv_hdl_create_wrapper_t;
 
+//! The second argument is false, or ill-formed.
 template<typename Tag, typename... Captures>
-struct __nv_hdl_create_wrapper_t<false, gmx::prim::detail::FalseIfAnyView<Captures...>::value, Tag,
+struct __nv_hdl_create_wrapper_t<false, sizeof(gmx::prim::detail::IfAnyView<Captures...>) == 0, Tag,
                                  Captures...>
 {
     template<typename Closure>

@@ -23,7 +23,7 @@ using testing::ThrowsMessage;
 TEST(CheckedViewTest, KeepsItsChecksBesideAnUncheckedFile)
 {
     float memory[8] = {};
-    float& (View<float>::*const volatile at)(Index) const = &View<float>::operator[];
+    float& (View<float>::* const volatile at)(Index) const = &View<float>::operator[];
     EXPECT_THROW((viewOf(memory, 4).*at)(5), std::out_of_range);
 }
 

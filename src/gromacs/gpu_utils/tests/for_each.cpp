@@ -95,7 +95,9 @@ void kick(const Stream& stream, const View<Vec3<float>>& v, const View<const Vec
           const View<const float>& inverseMass)
 {
     const auto functor = [=] MDPRIM_HOST_DEVICE(Index i) { v[i] += inverseMass[i] * f[i]; };
+#if !defined(__NVCC__) || defined(MDPRIM_UNWRAPS_LAMBDAS)
     EXPECT_TRUE(hostGetsTheLambda(functor));
+#endif
     forEach(stream, v.size(), functor);
 }
 

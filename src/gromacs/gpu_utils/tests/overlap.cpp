@@ -49,7 +49,7 @@ TEST(OverlapTest, AgreesWithAListOfAllAddresses)
                 << a.layout() << " and " << b.layout() << " at " << b.data() - a.data();
         overlapping += others.empty() ? 0 : 1;
     }
-    EXPECT_NEAR(overlapping, c_rounds / 2, c_rounds / 3);
+    EXPECT_NEAR(overlapping, c_rounds / 2.0, c_rounds / 3.0);
 }
 
 TEST(OverlapTest, IsExactForInterleavedRowsOfAnyLength)

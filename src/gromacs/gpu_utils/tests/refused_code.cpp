@@ -49,24 +49,21 @@ struct Opaque
 };
 
 // No temporary owner gives a view or takes part in a transfer.
-static_assert(std::is_constructible_v<
-                      Transfer, std::vector<float>&,
-                      DeviceArray<float>&> && std::is_constructible_v<Transfer, Span, View<float>>);
-static_assert(
-        !std::is_constructible_v<
-                Transfer, std::vector<float>,
-                View<float>> && !std::is_constructible_v<Transfer, View<float>, std::vector<float>> && !std::is_constructible_v<Transfer, DeviceArray<float>, View<float>>);
-static_assert(
-        c_hasView<std::vector<float>&> && c_hasView<const std::vector<float>&> && c_hasView<Span>);
+static_assert(std::is_constructible_v<Transfer, std::vector<float>&, DeviceArray<float>&>
+              && std::is_constructible_v<Transfer, Span, View<float>>);
+static_assert(!std::is_constructible_v<Transfer, std::vector<float>, View<float>>
+              && !std::is_constructible_v<Transfer, View<float>, std::vector<float>>
+              && !std::is_constructible_v<Transfer, DeviceArray<float>, View<float>>);
+static_assert(c_hasView<std::vector<float>&> && c_hasView<const std::vector<float>&>
+              && c_hasView<Span>);
 static_assert(!c_hasView<std::vector<float>> && !c_hasView<const std::vector<float>>);
 static_assert(!c_hasView<std::array<float, 3>> && !c_hasView<const std::array<float, 3>>);
 static_assert(c_hasView<float (&)[3]> && !c_hasView<float (&&)[3]>);
 static_assert(c_hasView<DeviceArray<float>&> && !c_hasView<DeviceArray<float>>);
 static_assert(c_hasViewMethod<DeviceArray<float>&> && !c_hasViewMethod<DeviceArray<float>>);
 static_assert(c_gathers<IndexMap&> && !c_gathers<IndexMap>);
-static_assert(
-        !std::is_copy_constructible_v<
-                DeviceArray<float>> && std::is_nothrow_move_constructible_v<DeviceArray<float>>);
+static_assert(!std::is_copy_constructible_v<DeviceArray<float>>
+              && std::is_nothrow_move_constructible_v<DeviceArray<float>>);
 
 struct Shuffled
 {

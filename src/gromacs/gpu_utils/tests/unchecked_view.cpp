@@ -17,7 +17,7 @@ TEST(UncheckedViewTest, DoesNotGetTheChecksOfAnotherFile)
 {
     float memory[8] = {};
     // The call goes through the linker's choice, as it would if nothing were inlined.
-    float& (View<float>::*const volatile at)(Index) const = &View<float>::operator[];
+    float& (View<float>::* const volatile at)(Index) const = &View<float>::operator[];
     EXPECT_EQ(&(viewOf(memory, 4).*at)(5), &memory[5]);
 }
 
