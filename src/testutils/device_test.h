@@ -41,6 +41,21 @@ inline Index sizeForTest(Index usual, Index small)
     return isUnderGpuSanitizer() ? small : usual;
 }
 
+//! Returns all \p cases or, under compute-sanitizer, one in \p step from number \p first on.
+template<typename T>
+std::vector<T> sampleForTest(const std::vector<T>& cases, std::size_t step, std::size_t first = 0)
+{
+    std::vector<T> sample;
+    for (std::size_t i = 0; i < cases.size(); ++i)
+    {
+        if (!isUnderGpuSanitizer() || i % step == first % step)
+        {
+            sample.push_back(cases[i]);
+        }
+    }
+    return sample;
+}
+
 /*! \brief Gives a test a stream on its device.
  *
  * With no GPU the Gpu instance skips, or fails if the environment sets MDPRIM_REQUIRE_GPU.

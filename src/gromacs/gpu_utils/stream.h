@@ -36,8 +36,8 @@ class Event;
  * \brief A queue of operations on one device.
  *
  * Copies name the same queue, which lives until the last copy and the last array that uses it are
- * gone. A GPU stream keeps staging and scratch memory, so make it once, and call it from one
- * thread at a time. A CPU stream finishes each operation within the call, and threads may share it.
+ * gone. A GPU stream keeps staging and scratch memory, so make it once. A CPU stream finishes each
+ * operation within the call. Threads may share either; on a GPU's, their calls take turns.
  */
 class Stream
 {

@@ -201,8 +201,7 @@ void reduce(const Stream& stream, const Segments& segments, const Functor& funct
 {
     if constexpr (detail::requireFunctor<Functor, Index, Index>())
     {
-        detail::sumTerms<true>(stream, segments.tableOn(stream.device()), functor,
-                               detail::asView(results));
+        detail::sumTerms<true>(stream, segments.tableOn(stream), functor, detail::asView(results));
     }
 }
 
@@ -235,7 +234,7 @@ void reduce(const Stream& stream, const Segments& segments, const Reducer& reduc
 {
     if constexpr (detail::requireFunctor<Functor, Index, Index>())
     {
-        detail::joinValues(stream, segments.tableOn(stream.device()), reducer, functor,
+        detail::joinValues(stream, segments.tableOn(stream), reducer, functor,
                            detail::asView(results));
     }
 }

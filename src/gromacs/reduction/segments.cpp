@@ -1,6 +1,7 @@
 #include "gromacs/reduction/segments.h"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "gromacs/gpu_utils/arrays/checks.h"
@@ -46,20 +47,20 @@ Segments Segments::fromArray(const Stream& stream, const detail::AnyArray& list)
     }
     const Index count = static_cast<Index>(offsets.size()) - 1;
     const auto array = std::make_shared<DeviceArray<Index>>(stream, count + 1);
-    upload(stream, viewOf(offsets), array->view());
+    upload(stream, viewOf(offsets), *array);
     Segments segments;
     segments.table_ = { count, longest,
                         (offsets.back() - offsets.front()) / std::max<Index>(count, 1),
-                        array->data() };
+                        std::as_const(*array).data() };
     segments.offsets_ = array;
     return segments;
 }
 
-detail::SegmentTable Segments::tableOn(Device device) const
+detail::SegmentTable Segments::tableOn(const Stream& stream) const
 {
     if (offsets_ != nullptr)
     {
-        detail::requireDevice("segments", offsets_->device(), device);
+        detail::requireReadable(stream, "segments", detail::wordsOf(detail::asView(*offsets_)));
     }
     return table_;
 }

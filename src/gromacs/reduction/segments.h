@@ -58,7 +58,7 @@ public:
     /*! \brief Returns segments that run from each of \p offsets to the next, as molecules do.
      *
      * The offsets are integers on the host or on the stream's device, and are copied.
-     * Keep the object until reductions on any other stream have finished.
+     * Any stream of that device may use them.
      *
      * \throws std::invalid_argument if an offset is negative, or less than the one before it.
      */
@@ -74,7 +74,7 @@ public:
     Index count() const { return table_.count; }
 
     //! Returns them for the library's own loops. Throws if they are on another device.
-    detail::SegmentTable tableOn(Device device) const;
+    detail::SegmentTable tableOn(const Stream& stream) const;
 
 private:
     static Segments fromArray(const Stream& stream, const detail::AnyArray& list);

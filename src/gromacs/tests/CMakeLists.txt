@@ -1,6 +1,6 @@
 # Tests of the library as a whole.
 mdprim_add_test(library SOURCES concurrency.cpp conventions.cpp soak.cpp
-                KERNEL_SOURCES overlapped_launch.cpp CUDA_SOURCES array_order.cpp graph.cpp
+                KERNEL_SOURCES overlapped_launch.cpp CUDA_SOURCES array_order.cu graph.cpp
                 LIBRARIES mdprim::mdprim OpenMP::OpenMP_CXX)
 mdprim_add_refused_code(library refused_code.cpp
     "NVCC_DEVICE_LAMBDA_IN_REDUCE=MDPRIM_HOST_DEVICE, not __device__"
@@ -19,7 +19,8 @@ mdprim_add_refused_code(library refused_code.cpp
 
 # The linker can divert only a static library's calls, and sanitizers bring their own allocator.
 if(NOT BUILD_SHARED_LIBS AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
-    mdprim_add_test(allocation SOURCES allocation.cpp allocation_hooks.cpp LIBRARIES mdprim::mdprim)
+    mdprim_add_test(allocation SOURCES allocation.cpp allocation_hooks.cpp
+                    KERNEL_SOURCES warm_calls.cpp LIBRARIES mdprim::mdprim)
     set(hooked aligned_alloc free)
     if(MDPRIM_CUDA)
         list(APPEND hooked cudaMalloc cudaMallocManaged cudaHostAlloc cudaHostRegister cudaFree

@@ -23,7 +23,7 @@ class GpuCall
 {
 public:
     explicit GpuCall(const Stream& stream) :
-        scope_(stream.device()), stream_(GpuStream::of(stream)),
+        scope_(stream.device()), stream_(GpuStream::of(stream)), turn_(stream_.lock()),
         workspace_(stream_.resource<Workspace>())
     {}
 
@@ -89,6 +89,7 @@ private:
 
     DeviceScope scope_;
     GpuStream& stream_;
+    GpuStream::Lock turn_;
     Workspace& workspace_;
     mutable std::array<Allocation, 4> temporaries_;
     mutable std::size_t temporariesMade_ = 0;

@@ -49,6 +49,7 @@ void GpuStream::requireWaitable() const
 
 void GpuStream::finishAll()
 {
+    const Lock turn = lock();
     requireWaitable();
     const DeviceScope scope(device_);
     const OutsideCapture outsideCapture;
@@ -86,6 +87,7 @@ void GpuStream::freeSpareMemory()
 
 Ticket GpuStream::start(Direction direction, CallMode mode, CopyTasks tasks)
 {
+    const Lock turn = lock();
     const DeviceScope scope(device_);
     if (direction != Direction::Copy)
     {
@@ -101,6 +103,7 @@ void GpuStream::finish(Ticket ticket)
 {
     if (ticket != 0)
     {
+        const Lock turn = lock();
         context_->requireAlive();
         const DeviceScope scope(device_);
         if (isCapturing())
@@ -115,6 +118,7 @@ void GpuStream::finish(Ticket ticket)
 
 Mailbox* GpuStream::mailbox()
 {
+    const Lock turn = lock();
     if (mailbox_ == nullptr)
     {
         mailbox_ = allocateMappedScratch(device_, sizeof(Mailbox));
@@ -127,6 +131,7 @@ Mailbox* GpuStream::mailbox()
 
 void GpuStream::reportFaults()
 {
+    const Lock turn = lock();
     if (mailbox_ != nullptr)
     {
         static_cast<Mailbox*>(mailbox_.get())->faults.report();

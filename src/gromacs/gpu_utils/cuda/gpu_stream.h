@@ -5,6 +5,7 @@
 #define MDPRIM_GPU_UTILS_CUDA_GPU_STREAM_H
 
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <typeindex>
 #include <unordered_map>
@@ -53,6 +54,10 @@ public:
     //! Returns the implementation of \p stream, which must be a GPU's.
     static GpuStream& of(const Stream& stream) { return static_cast<GpuStream&>(stream.backend()); }
 
+    using Lock = std::unique_lock<std::recursive_mutex>;
+    //! Makes threads take turns. Hold it while using the stream's scratch, staging or resources.
+    Lock lock() const { return Lock(mutex_); }
+
     Device device() const { return device_; }
     int multiprocessors() const { return multiprocessors_; }
     const std::shared_ptr<Timeline>& timeline() const { return timeline_; }
@@ -62,6 +67,7 @@ public:
     //! Needs the GPU to be current. It is inline, as only the caller's runtime knows its kernels.
     KernelFacts& factsOf(const void* kernel) const
     {
+        const Lock turn = lock();
         if (const auto known = kernels_.find(kernel); known != kernels_.end())
         {
             return known->second;
@@ -78,6 +84,7 @@ public:
     template<typename T>
     T& resource()
     {
+        const Lock turn = lock();
         for (const auto& [type, object] : resources_)
         {
             if (type == typeid(T))
@@ -107,6 +114,7 @@ private:
     //! Throws if the host cannot wait for the stream.
     void requireWaitable() const;
 
+    mutable std::recursive_mutex mutex_;
     Device device_;
     std::shared_ptr<GpuContext> context_;
     std::shared_ptr<Timeline> timeline_;

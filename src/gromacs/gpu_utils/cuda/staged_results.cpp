@@ -38,7 +38,7 @@ private:
 } // namespace
 
 StagedResults::StagedResults(const Stream& stream, const Results& wanted) :
-    stream_(GpuStream::of(stream)), wanted_(wanted), staged_(wanted)
+    stream_(GpuStream::of(stream)), turn_(stream_.lock()), wanted_(wanted), staged_(wanted)
 {
     if (wanted.device.isGpu())
     {

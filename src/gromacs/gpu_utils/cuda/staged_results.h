@@ -6,6 +6,8 @@
 #ifndef MDPRIM_GPU_UTILS_CUDA_STAGED_RESULTS_H
 #define MDPRIM_GPU_UTILS_CUDA_STAGED_RESULTS_H
 
+#include <mutex>
+
 #include "gromacs/gpu_utils/arrays/results.h"
 
 namespace gmx::prim::detail
@@ -27,6 +29,7 @@ public:
 
 private:
     GpuStream& stream_;
+    std::unique_lock<std::recursive_mutex> turn_;
     Results wanted_, staged_;
 };
 

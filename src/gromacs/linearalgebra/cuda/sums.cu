@@ -134,7 +134,7 @@ void launchTerms(const GpuCall& call, BlasSum sum, const BlasPlan& plan, const F
             std::clamp<Index>(lines->steps(sizeof(Loaded)) / (wave * c_leastSteps), 1, c_mostWaves);
     const unsigned blocks = lines->share(waves * wave, sizeof(Loaded));
     call.launch(kernel, blocks, Producer{ *lines, alphas, conjugates }, finish, Index{ 0 },
-                call.scratch());
+                scratchFor<Producer>(call, blocks));
 }
 
 template<typename Number>

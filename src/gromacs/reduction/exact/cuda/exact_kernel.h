@@ -94,6 +94,13 @@ unsigned blocksPerSegment(const GpuCall& call, Kernel* kernel, Index steps, Inde
                    : call.blocksFor(kernel, steps, stepsPerThread, segments);
 }
 
+//! Returns the scratch in which the blocks of each row of a grid add their sums.
+template<typename Producer>
+GridScratch* scratchFor(const GpuCall& call, dim3 blocks)
+{
+    return call.scratch(blocks.x > 1 ? Index{ blocks.y } * DigitsFor<Producer>::c_words : 0);
+}
+
 //! Queues the sums of \p segments of about \p steps loop steps each; see GpuCall::blocksFor().
 template<typename Producer, typename Finish>
 void launchExactSums(const GpuCall& call, const Producer& producer, const Finish& finish,
@@ -104,7 +111,7 @@ void launchExactSums(const GpuCall& call, const Producer& producer, const Finish
     {
         const dim3 blocks(blocksPerSegment<Producer>(call, kernel, steps, stepsPerThread, segments),
                           static_cast<unsigned>(std::min(segments - first, c_maxGridRows)));
-        call.launch(kernel, blocks, producer, finish, first, call.scratch());
+        call.launch(kernel, blocks, producer, finish, first, scratchFor<Producer>(call, blocks));
     }
 }
 

@@ -8,8 +8,8 @@
 #include "gromacs/gpu_utils/cuda/walk_loops.h"
 #include "gromacs/reduction/exact/cuda/exact_kernel.h"
 #include "gromacs/reduction/exact/sum_results.h"
-#include "gromacs/reduction/segments.h"
 #include "gromacs/reduction/join/join_tree.h"
+#include "gromacs/reduction/segments.h"
 
 namespace gmx::prim::detail
 {
@@ -227,7 +227,7 @@ void sumFunctorOnGpu(const Stream& stream, const SegmentTable& segments, const F
                           static_cast<unsigned>(
                                   std::min((segments.count + batch - 1) / batch, c_maxGridRows)));
         call.launch(kernel, blocks, producer, staged.table(), lanes,
-                    4 * segments.meanLength + 64 * lanes, call.scratch());
+                    4 * segments.meanLength + 64 * lanes, scratchFor<Producer>(call, blocks));
     }
     staged.deliver();
 }

@@ -9,7 +9,9 @@
 
 #include "gromacs/gpu_utils/pinned_vector.h"
 #include "gromacs/linearalgebra/blas1.h"
+#include "gromacs/reduction/reduce.h"
 #include "gromacs/reduction/sum.h"
+#include "gromacs/tests/engine_step.h"
 #include "testutils/device_test.h"
 #include "testutils/stall.h"
 
@@ -85,7 +87,7 @@ TEST_P(ArrayOrderTest, RandomCallsOnThreeStreamsActAsOnOne)
         arrays.emplace_back(streams[0], 100);
     }
     std::mt19937 random(3);
-    for (int step = 0; step < 400; ++step)
+    for (int step = 0; step < sizeForTest(400, 80); ++step)
     {
         const Stream& on = streams[random() % 3];
         const auto a = random() % 4;
@@ -179,7 +181,7 @@ TEST_P(ArrayOrderTest, ThreadsReadOneArrayOnTheirOwnStreams)
                 [&]
                 {
                     const Stream own(device());
-                    for (int turn = 0; turn < 20; ++turn)
+                    for (int turn = 0; turn < sizeForTest(20, 2); ++turn)
                     {
                         EXPECT_EQ(sum(own, std::as_const(array)), 2000);
                     }
@@ -188,6 +190,49 @@ TEST_P(ArrayOrderTest, ThreadsReadOneArrayOnTheirOwnStreams)
     for (std::thread& thread : threads)
     {
         thread.join();
+    }
+}
+
+TEST_P(ArrayOrderTest, ThreadsShareOneStream)
+{
+    std::thread threads[4];
+    for (int i = 0; i < 4; ++i)
+    {
+        threads[i] = std::thread(
+                [this, i]
+                {
+                    ToyEngine engine(stream());
+                    for (Index turn = 0; turn < sizeForTest(200, 3); ++turn)
+                    {
+                        engine.setAtoms(100 + 3000 * i + turn);
+                        EXPECT_TRUE(engine.step());
+                    }
+                });
+    }
+    for (std::thread& thread : threads)
+    {
+        thread.join();
+    }
+}
+
+struct OneForEachIndex
+{
+    MDPRIM_HOST_DEVICE float operator()(Index /*segment*/, Index /*index*/) const { return 1; }
+};
+
+TEST_P(ArrayOrderTest, SegmentsServeAnotherStreamAndMayDieFirst)
+{
+    const Stream other(device());
+    Array sums(other, 2);
+    for (const int end : { 10, 20 })
+    {
+        {
+            const Segments segments = Segments::fromOffsets(stream(), std::vector{ 0, 3, end });
+            stall(other);
+            reduce(other, segments, OneForEachIndex(), sums);
+        }
+        const DeviceArray<Index> successor(stream(), 3);
+        EXPECT_THAT(toHost(sums), testing::ElementsAre(3, end - 3));
     }
 }
 

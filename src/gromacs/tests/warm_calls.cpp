@@ -1,0 +1,165 @@
+// Each public call, in each form that takes a path of its own, allocates nothing once warm.
+#include <functional>
+#include <vector>
+
+#include "gromacs/gpu_utils/for_each.h"
+#include "gromacs/gpu_utils/pinned_vector.h"
+#include "gromacs/linearalgebra/blas1.h"
+#include "gromacs/reduction/reduce.h"
+#include "gromacs/reduction/scatter_sum.h"
+#include "gromacs/reduction/sum.h"
+#include "gromacs/reduction/sum_accumulator.h"
+#include "gromacs/sorting/scan.h"
+#include "gromacs/sorting/select.h"
+#include "gromacs/sorting/sort.h"
+#include "gromacs/tests/allocation_hooks.h"
+#include "testutils/device_test.h"
+
+namespace gmx::prim::test
+{
+namespace
+{
+
+// nvcc itself puts a copy of a host-device lambda on the heap, so these are classes.
+struct One
+{
+    MDPRIM_HOST_DEVICE float operator()(Index /*i*/, Index /*k*/ = 0) const { return 1; }
+};
+
+struct AddOne
+{
+    MDPRIM_HOST_DEVICE void operator()(Index i, const ScatterAdder& adder) const
+    {
+        adder.add(i, 1.0);
+    }
+};
+
+struct Accumulate
+{
+    SumAdder<float> adder;
+
+    MDPRIM_HOST_DEVICE void operator()(Index /*i*/) const { adder.add(1); }
+};
+
+enum class Host
+{
+    Waits,
+    GoesOn
+};
+
+class WarmCallTest : public DeviceTest
+{
+public:
+    void expectWarm(const char* name, Host host, const std::function<void()>& call) const
+    {
+        call();
+        call();
+        const Allocations before = allocations();
+        call();
+        call();
+        const Allocations after = allocations();
+        EXPECT_EQ(after.made, before.made) << name;
+        EXPECT_TRUE(host == Host::Waits || after.waits == before.waits) << name << " waits";
+    }
+
+    static std::vector<Index> sizes() { return { 1000, sizeForTest(300000, 3000) }; }
+};
+
+#define MDPRIM_EXPECT_WARM(host, ...) expectWarm(#__VA_ARGS__, Host::host, [&] { __VA_ARGS__; })
+
+TEST_P(WarmCallTest, ArraysAndTransfers)
+{
+    const Stream& s = stream();
+    const Stream other(device());
+    for (const Index n : sizes())
+    {
+        std::vector<double> host(n);
+        PinnedVector<float> pinned(n);
+        DeviceArray<float> x(s, n);
+        DeviceArray<int> y(s, n);
+        const IndexMap map(s, std::vector<int>(n, 1), n);
+        MDPRIM_EXPECT_WARM(Waits, upload(s, host, x));
+        MDPRIM_EXPECT_WARM(Waits, upload(s, { { pinned, x }, { host, y } }));
+        MDPRIM_EXPECT_WARM(Waits, uploadAsync(s, host, x, TransferOptions().gather(map)).wait());
+        MDPRIM_EXPECT_WARM(Waits, download(s, { { x, host }, { y, pinned } }));
+        MDPRIM_EXPECT_WARM(Waits, downloadAsync(s, x, host, TransferOptions().add()).wait());
+        MDPRIM_EXPECT_WARM(GoesOn, copy(s, x, y, TransferOptions().gather(map)));
+        MDPRIM_EXPECT_WARM(GoesOn, fill(other, x, 1), x.clear(s), s.wait(other));
+        MDPRIM_EXPECT_WARM(GoesOn, x.resize(s, n / 2), x.resize(s, n));
+    }
+}
+
+TEST_P(WarmCallTest, Blas)
+{
+    const Stream& s = stream();
+    for (const Index n : sizes())
+    {
+        DeviceArray<float> x(s, Layout::rows(n / 100, 100));
+        DeviceArray<float> y(s, Layout::planes(n / 100, 100));
+        DeviceArray<float> result(s, 1);
+        DeviceArray<Index> place(s, 1);
+        const DeviceArray<int> groups(s, n / 100);
+        const std::vector<float> table(100, 1);
+        std::vector<View<float>> views;
+        for (Index i = 0; i < 1000; ++i)
+        {
+            views.push_back(viewOf(x.data() + i, 1, device()));
+        }
+        MDPRIM_EXPECT_WARM(GoesOn, scal(s, 2, x), axpy(s, result, x, y), axpby(s, 2, x, 3, y));
+        MDPRIM_EXPECT_WARM(GoesOn, swap(s, x, y), iamax(s, x, place));
+        MDPRIM_EXPECT_WARM(GoesOn, dot(s, x, y, result), nrm2(s, x, result), asum(s, y, result));
+        MDPRIM_EXPECT_WARM(GoesOn, scalAndSumOfSquares(s, 2, x, result));
+        MDPRIM_EXPECT_WARM(GoesOn, scalBatch(s, 2, views));
+        MDPRIM_EXPECT_WARM(Waits, dot(s, x, y), sumOfSquares(s, x), iamax(s, y));
+        MDPRIM_EXPECT_WARM(Waits, scal(s, table, x), axpby(s, table, x, table, y));
+        MDPRIM_EXPECT_WARM(Waits, scalAndSumOfSquares(s, table, x));
+        MDPRIM_EXPECT_WARM(Waits, scalByGroup(s, table, groups, x));
+    }
+}
+
+TEST_P(WarmCallTest, Reductions)
+{
+    const Stream& s = stream();
+    for (const Index n : sizes())
+    {
+        const DeviceArray<float> x(s, Layout::rows(n / 100, 100));
+        const DeviceArray<int> integers(s, n);
+        DeviceArray<float> results(s, 2);
+        std::vector<float> components(100);
+        const Segments segments = Segments::fromOffsets(s, std::vector<Index>{ 0, 1, n });
+        ScatterSum forces(s, n, 1, 0x1p-20);
+        SumAccumulator<float> accumulator(s);
+        MDPRIM_EXPECT_WARM(Waits, sum(s, x), exactSum(s, x), compensatedSum(s, x),
+                           sum(s, integers));
+        MDPRIM_EXPECT_WARM(Waits, sumComponents(s, x, components));
+        MDPRIM_EXPECT_WARM(Waits, reduce(s, n, One()), reduce(s, n, Maximum<float>(), One()));
+        MDPRIM_EXPECT_WARM(GoesOn, reduce(s, segments, One(), results));
+        MDPRIM_EXPECT_WARM(GoesOn, forces.clear(s), scatter(s, forces, n, AddOne()),
+                           forces.totalsAsync(s));
+        MDPRIM_EXPECT_WARM(Waits, forces.reset(s, n), forces.totals(s));
+        MDPRIM_EXPECT_WARM(Waits, forEach(s, n, Accumulate{ accumulator.adder() }),
+                           accumulator.value(s));
+    }
+}
+
+TEST_P(WarmCallTest, Sorting)
+{
+    const Stream& s = stream();
+    for (const Index n : sizes())
+    {
+        const DeviceArray<int> keys(s, n);
+        const DeviceArray<Index> wideKeys(s, n);
+        DeviceArray<int> order(s, n);
+        DeviceArray<int> starts(s, 101);
+        DeviceArray<int> offsets(s, n + 1);
+        MDPRIM_EXPECT_WARM(GoesOn, sortByKey(s, keys, 100, order, starts));
+        MDPRIM_EXPECT_WARM(GoesOn, sortByKey(s, wideKeys, order));
+        MDPRIM_EXPECT_WARM(GoesOn, exclusiveScan(s, keys, offsets));
+        MDPRIM_EXPECT_WARM(Waits, select(s, keys, order));
+    }
+}
+
+MDPRIM_TEST_ON_EACH_DEVICE(WarmCallTest);
+
+} // namespace
+} // namespace gmx::prim::test
