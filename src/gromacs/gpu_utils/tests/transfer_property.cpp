@@ -297,7 +297,7 @@ private:
 
 TEST_P(TransferPropertyTest, SmallTransfersMatchAPlainLoop)
 {
-    for (unsigned seed = 0; seed < 2500 && !HasFailure(); ++seed)
+    for (unsigned seed = 0; seed < sizeForTest(2500, 100) && !HasFailure(); ++seed)
     {
         check(seed, 20000, std::size(c_pairs));
     }
@@ -305,7 +305,7 @@ TEST_P(TransferPropertyTest, SmallTransfersMatchAPlainLoop)
 
 TEST_P(TransferPropertyTest, ThreadedTransfersMatchAPlainLoop)
 {
-    for (unsigned seed = 10000; seed < 10060 && !HasFailure(); ++seed)
+    for (unsigned seed = 10000; seed < sizeForTest(10060, 10003) && !HasFailure(); ++seed)
     {
         check(seed, 400000, std::size(c_pairs));
     }

@@ -97,7 +97,7 @@ void forEachPlacedPair(const Test& test)
     const auto pairs = [&](const std::vector<Placed>& places, std::size_t step)
     {
         for (std::size_t i = 0; i < places.size() * places.size() && !testing::Test::HasFailure();
-             i += step)
+             i += step * sizeForTest(1, 17))
         {
             const Placed& x = places[i / places.size()];
             const Placed& y = places[i % places.size()];
@@ -115,8 +115,8 @@ void forEachPlacedPair(const Test& test)
     pairs(placedLayouts(531, 3), 1);
     pairs(placedLayouts(9, 131), 11);
     pairs(placedGrids(5, 4, 7), 1);
-    pairs(placedLines(70001), 31);
-    pairs(placedLayouts(23003, 3), 37);
+    pairs(placedLines(sizeForTest(70001, 9001)), 31);
+    pairs(placedLayouts(sizeForTest(23003, 3003), 3), 37);
 }
 
 //! Values in a layout on a device. Everything around them is a signalling NaN that must stay.

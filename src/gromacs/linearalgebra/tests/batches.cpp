@@ -17,7 +17,7 @@ MDPRIM_TEST_ON_EACH_DEVICE(BatchTest);
 template<typename T>
 void checkBatch(const DeviceTest& test, std::size_t count)
 {
-    std::vector<Placed> places = { placedLines(70001)[1] };
+    std::vector<Placed> places = { placedLines(sizeForTest(70001, 9001))[1] };
     for (Index length = 0; places.size() < count; length = (length * 7 + 131) % 400)
     {
         for (const auto& more :
@@ -53,7 +53,8 @@ void checkBatch(const DeviceTest& test, std::size_t count)
 
 TEST_P(BatchTest, ScalesEachViewByItsOwnFactor)
 {
-    for (const std::size_t count : { 0, 1, 64, 900 })
+    for (const std::size_t count :
+         std::vector<Index>{ 0, 1, sizeForTest(64, 5), sizeForTest(900, 65) })
     {
         forEachNumberType([&](auto number) { checkBatch<decltype(number)>(*this, count); });
     }
@@ -116,7 +117,7 @@ TEST_P(GroupTest, ScalesEachItemByItsGroupsFactorInEveryLayout)
                                 placedLayouts(40, 6),
                                 { placedLayouts(23003, 3)[1] } })
     {
-        for (const Placed& place : places)
+        for (const Placed& place : sampleForTest(places, 7))
         {
             SCOPED_TRACE(place.layout);
             forEachNumberType([&](auto number) { checkGroups<decltype(number)>(*this, place); });

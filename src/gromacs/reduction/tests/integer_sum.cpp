@@ -25,7 +25,8 @@ public:
         std::mt19937_64 random(sizeof(Integer));
         for (const Index items : { 0, 1, 77, 20011 })
         {
-            for (const Placed& placed : placedLayouts(items, 3))
+            for (const Placed& placed :
+                 sampleForTest(placedLayouts(items, 3), 10, items + sizeof(Integer)))
             {
                 std::vector<Integer> storage(placed.storage);
                 for (Integer& value : storage)

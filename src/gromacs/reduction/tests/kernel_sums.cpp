@@ -101,7 +101,7 @@ using FastMathTest = DeviceTest;
 
 TEST_P(FastMathTest, LeavesReductionsExact)
 {
-    for (const auto& [name, terms] : hardSums<float>())
+    for (const auto& [name, terms] : sampleForTest(hardSums<float>(), 5))
     {
         const DeviceArray<float> array = toDevice(terms);
         EXPECT_EQ(detail::bitsOf(reduce(stream(), array.size(), FloatAt{ array.data() })),
@@ -149,7 +149,7 @@ public:
     template<typename T>
     void expectHardSums()
     {
-        for (const auto& [name, terms] : hardSums<T>())
+        for (const auto& [name, terms] : sampleForTest(hardSums<T>(), 5))
         {
             const DeviceArray<T> array = toDevice(terms);
             DeviceArray<T> results(stream(), 32 + 7 * 9);

@@ -71,8 +71,12 @@ std::vector<int> randomOffsets(int count, int usual, int longest)
 const std::vector<std::vector<int>>& offsetLists()
 {
     static const std::vector<std::vector<int>> lists = {
-        randomOffsets(0, 0, 0),    randomOffsets(3000, 6, 9),    randomOffsets(5000, 6, 9000),
-        randomOffsets(40, 900, 0), randomOffsets(301, 90, 5000), randomOffsets(3, 50, 70000)
+        randomOffsets(0, 0, 0),
+        randomOffsets(sizeForTest(3000, 300), 6, 9),
+        randomOffsets(sizeForTest(5000, 500), 6, 9000),
+        randomOffsets(40, 900, 0),
+        randomOffsets(301, 90, 5000),
+        randomOffsets(3, 50, 70000)
     };
     return lists;
 }
@@ -86,7 +90,8 @@ public:
         // All of them again as segments, among enough empty ones to be given a thread each.
         std::vector<T> all;
         std::vector<std::size_t> offsets = { 0 };
-        for (const auto& [name, terms] : hardSums<T>())
+        const std::vector<HardSum<T>> cases = sampleForTest(hardSums<T>(), 5);
+        for (const auto& [name, terms] : cases)
         {
             const DeviceArray<T> array = toDevice(terms);
             MDPRIM_EXPECT_SAME(reduce(stream(), array.size(), Element<T>{ array.data() }),
@@ -95,15 +100,14 @@ public:
             all.insert(all.end(), terms.begin(), terms.end());
             offsets.push_back(all.size());
         }
-        offsets.resize(20000, all.size());
+        offsets.resize(sizeForTest(20000, 2000), all.size());
         const DeviceArray<T> array = toDevice(all);
         std::vector<T> sums(offsets.size() - 1);
         reduce(stream(), Segments::fromOffsets(stream(), viewOf(offsets)),
                SegmentElement<T>{ array.data(), 0 }, viewOf(sums));
-        for (std::size_t i = 0; i < hardSums<T>().size(); ++i)
+        for (std::size_t i = 0; i < cases.size(); ++i)
         {
-            MDPRIM_EXPECT_SAME(sums[i], mpfrSum<T>(hardSums<T>()[i].terms))
-                    << hardSums<T>()[i].name;
+            MDPRIM_EXPECT_SAME(sums[i], mpfrSum<T>(cases[i].terms)) << cases[i].name;
         }
     }
 };
@@ -189,7 +193,7 @@ TEST_P(ReduceTest, GivesOneSumForEachGroupRoundedOrNot)
 TEST_P(ReduceTest, JoinsEachGroupInTheOrderOfItsIndices)
 {
     std::vector<std::vector<int>> lists = offsetLists();
-    lists.push_back({ 0, 3000001 });
+    lists.push_back({ 0, static_cast<int>(sizeForTest(3000001, 300001)) });
     for (const std::vector<int>& offsets : lists)
     {
         std::vector<Composition::Map> maps(offsets.size() - 1);

@@ -26,7 +26,7 @@ namespace
 template<typename T>
 void expectHardSums(const Stream& stream)
 {
-    for (const auto& [name, terms] : hardSums<T>())
+    for (const auto& [name, terms] : sampleForTest(hardSums<T>(), 5))
     {
         const DeviceArray<T> array = toDevice(stream, terms);
         MDPRIM_EXPECT_SAME(sum(stream, array.view()), mpfrSum<T>(terms)) << name;
@@ -49,7 +49,8 @@ public:
             expected[c] = mpfrSum<T>(terms, c, components);
         }
         const T total = mpfrSum<T>(terms);
-        for (const Placed& placed : placedLayouts(items, components))
+        for (const Placed& placed :
+             sampleForTest(placedLayouts(items, components), 10, items + components))
         {
             std::vector<T> storage(placed.storage, NAN);
             for (Index i = 0; i < items * components; ++i)

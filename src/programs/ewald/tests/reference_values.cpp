@@ -153,7 +153,7 @@ TEST_P(ReferenceTest, ALiquidStaysInMixedPrecision)
 
 TEST_P(ReferenceTest, MadelungConstantFollowsTheAccuracy)
 {
-    for (const int ionsPerEdge : { 2, 4, 8, 10 })
+    for (const int ionsPerEdge : prim::test::sampleForTest(std::vector{ 2, 4, 8, 10 }, 4))
     {
         const System crystal = rockSalt(ionsPerEdge);
         for (const double accuracy : { 1e-4, 1e-6, 1e-9, 1e-12 })

@@ -102,7 +102,8 @@ public:
 TEST_P(StepTest, AgreesWithTheTextbookInRandomBoxes)
 {
     unsigned seed = 0;
-    for (const int atoms : { 5, 8, 9, 17, 33, 64, 100, 257, 600 })
+    for (const int atoms :
+         prim::test::sampleForTest(std::vector{ 5, 8, 9, 17, 33, 64, 100, 257, 600 }, 9, 4))
     {
         for (const double cutoffOverWidth : { 0.5, 0.31 })
         {
@@ -144,7 +145,7 @@ TEST_P(StepTest, ForcesAreTheEnergysGradient)
     constexpr double c_step = 1e-5;
     const System system = randomSystem(40, 3);
     const Result result = runStep(stream(), system, c_precise);
-    for (int atom = 0; atom < system.size(); atom += 4)
+    for (int atom = 0; atom < system.size(); atom += prim::test::sizeForTest(4, 40))
     {
         const auto energyAt = [&](double shift)
         {
@@ -165,7 +166,7 @@ TEST_P(StepTest, VirialIsTheResponseToStrain)
     const System system = randomSystem(40, 4);
     const Result result = runStep(stream(), system, c_precise);
     const Settings sameAlpha{ { 1e-12, result.parameters.alpha, {}, {} }, Precision::Double, {} };
-    for (int i = 0; i < 6; ++i)
+    for (int i = 0; i < 6; i += prim::test::sizeForTest(1, 6))
     {
         const auto energyAt = [&](double strain)
         {
@@ -188,13 +189,14 @@ TEST_P(StepTest, VirialIsTheResponseToStrain)
 
 TEST_P(StepTest, HasTheSameBitsOnAnyThreadCountAndEachRun)
 {
-    const System system = randomSystem(800, 5);
+    const System system = randomSystem(prim::test::sizeForTest(800, 80), 5);
     const int usualThreads = omp_get_max_threads();
     for (const Precision precision : { Precision::Mixed, Precision::Double })
     {
         const Settings settings{ {}, precision, 300.0 };
         const Result first = runStep(stream(), system, settings);
-        for (const int threads : { 1, 3, 7, usualThreads })
+        for (const int threads :
+             prim::test::sampleForTest(std::vector{ 1, 3, 7, usualThreads }, 4, 3))
         {
             omp_set_num_threads(threads);
             expectSameBits(runStep(stream(), system, settings), first);
@@ -231,7 +233,7 @@ TEST_P(StepTest, KeepsItsAccuracyAtAnyScaleOfChargeAndLength)
 TEST_P(StepTest, ChoosesAPrecisionThatMeetsTheAccuracy)
 {
     std::vector<System> systems;
-    for (unsigned seed = 1; seed <= 4; ++seed)
+    for (unsigned seed = 1; seed <= prim::test::sizeForTest(4, 2); ++seed)
     {
         // Ever closer to a lattice, where the forces cancel.
         System crystal = rockSalt(6);
@@ -254,7 +256,7 @@ TEST_P(StepTest, ChoosesAPrecisionThatMeetsTheAccuracy)
     }
     for (const System& system : systems)
     {
-        for (const double accuracy : { 1e-3, 1e-6, 1e-10 })
+        for (const double accuracy : prim::test::sampleForTest(std::vector{ 1e-3, 1e-6, 1e-10 }, 3))
         {
             const Request request{ accuracy, {}, {}, {} };
             EXPECT_LT(relativeError(
