@@ -11,6 +11,7 @@
 
 #include "gromacs/gpu_utils/arrays/adapter.h"
 #include "gromacs/gpu_utils/arrays/any_array.h"
+#include "gromacs/gpu_utils/transfer/operand.h"
 #include "gromacs/gpu_utils/view.h"
 
 namespace gmx::prim
@@ -27,6 +28,8 @@ struct EncodedView
 {
     //! What the transfer reads or writes.
     detail::KeptArray array;
+    //! The host containers behind it, which a prepared transfer watches.
+    detail::ContainerProbe container = {}, lowContainer = {};
 };
 
 /*! \brief Treats 64-bit integers as fixed-point numbers: \p scale, such as 2^32, stands for 1.
@@ -42,8 +45,8 @@ EncodedView<detail::ElementOf<X>> fixedPoint(X&& integers, double scale)
     using Scalar = detail::InnermostScalar<detail::ElementOf<X>>;
     static_assert(std::is_integral_v<Scalar> && sizeof(Scalar) == 8,
                   "Fixed point is stored in 64-bit integers");
-    return { detail::asFixedPoint(detail::scalarsOf(detail::asView(std::forward<X>(integers))),
-                                  scale) };
+    const detail::Operand operand = detail::operandOf(std::forward<X>(integers));
+    return { detail::asFixedPoint(operand.array, scale), operand.container };
 }
 
 /*! \brief Treats two float arrays as one of double-single numbers: \p low holds what \p high lost.
@@ -56,17 +59,48 @@ EncodedView<detail::ElementOf<High>> highAndLow(High&& high, Low&& low)
     static_assert(std::is_same_v<detail::InnermostScalar<detail::ElementOf<High>>, float>
                           && std::is_same_v<detail::ElementOf<High>, detail::ElementOf<Low>>,
                   "Double-single words are floats, in two arrays of one type");
-    return { detail::asHighWords(detail::scalarsOf(detail::asView(std::forward<High>(high))),
-                                 detail::scalarsOf(detail::asView(std::forward<Low>(low)))) };
+    const detail::Operand highs = detail::operandOf(std::forward<High>(high));
+    const detail::Operand lows = detail::operandOf(std::forward<Low>(low));
+    return { detail::asHighWords(highs.array, lows.array), highs.container, lows.container };
 }
 
 namespace detail
 {
 
+template<typename X>
+inline constexpr bool c_isEncodedView = false;
 template<typename T>
-const AnyArray& scalarsOf(const EncodedView<T>& view)
+inline constexpr bool c_isEncodedView<EncodedView<T>> = true;
+
+template<typename X>
+inline constexpr bool c_isSide = c_isArray<X> || c_isEncodedView<Plain<X>>;
+
+template<typename X, typename Class = Plain<X>>
+struct SideElementFinder
 {
-    return view.array;
+    using Type = ElementOf<X>;
+};
+template<typename X, typename T>
+struct SideElementFinder<X, EncodedView<T>>
+{
+    using Type = T;
+};
+
+//! The element of an array or an EncodedView, const if it cannot be written.
+template<typename X>
+using SideElement = typename SideElementFinder<X>::Type;
+
+template<typename X>
+Operand sideOf(X&& x)
+{
+    if constexpr (c_isEncodedView<Plain<X>>)
+    {
+        return { x.array, x.container, x.lowContainer };
+    }
+    else
+    {
+        return operandOf(std::forward<X>(x));
+    }
 }
 
 } // namespace detail

@@ -1,5 +1,5 @@
 /*! \libinternal \file
- * \brief A validated list of item indices, for gathers and scatters.
+ * \brief A list of item indices, for gathers and scatters.
  *
  * \inlibraryapi
  * \ingroup module_gpu_utils
@@ -9,7 +9,9 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <memory>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "gromacs/gpu_utils/arrays/adapter.h"
@@ -20,14 +22,19 @@ namespace gmx::prim
 {
 namespace detail
 {
-struct MapIndices;
+class MapState;
 } // namespace detail
 
 /*! \libinternal
  * \brief For each position, the index of an item in another array, or -1 for a hole.
  *
- * It keeps its own copy of the indices, on the host and on the stream's device, and any stream of
- * that device may use it. It must outlive the transfers that do.
+ * Its indices come from a container, a DeviceArray or a 1-D view, on the host or on the stream's
+ * device. `bound` is the number of items in the array that they index. Any stream of that device
+ * may use the map.
+ *
+ * An index that is neither a hole nor in [0, bound) never reaches memory. Among host indices it
+ * throws std::out_of_range at once, and the map stays as it was. Among a GPU's it counts as a hole,
+ * and each use of it makes the stream's next wait throw std::out_of_range.
  */
 class IndexMap
 {
@@ -35,52 +42,77 @@ public:
     //! The index that marks a hole.
     static constexpr int c_hole = -1;
 
-    /*! \brief Copies and checks \p indices, a host container or 1-D view of any integer type.
-     *
-     * It waits for \p stream. \p bound is the number of items in the array that they index.
-     *
-     * \throws std::out_of_range for an index that is neither a hole nor in [0, bound).
-     */
+    //! Creates a map with no positions.
+    explicit IndexMap(const Stream& stream);
+
+    //! Does assign(), and waits for \p stream.
     template<typename Indices>
-    IndexMap(const Stream& stream, const Indices& indices, Index bound) :
-        IndexMap(stream, bound, detail::scalarsOf(detail::asView(indices)))
+    IndexMap(const Stream& stream, const Indices& indices, Index bound) : IndexMap(stream)
     {
-        static_assert(std::is_integral_v<detail::ElementOf<const Indices>>,
-                      "An index map is built from integers");
+        assign(stream, indices, bound);
+        stream.synchronize();
     }
 
-    //! Copies and checks a list of indices.
+    //! Does the same for a list of indices.
     IndexMap(const Stream& stream, std::initializer_list<Index> indices, Index bound) :
         IndexMap(stream, viewOf(indices), bound)
     {}
 
-    //! Returns the number of positions.
-    Index size() const { return onDevice_.view().size() / wordsPerIndex(); }
-    //! Returns how many items the indexed array must have at least.
-    Index bound() const { return bound_; }
-    //! Returns the device on which it can be used.
-    Device device() const { return onDevice_.device(); }
-    //! Returns whether any position is a hole.
-    bool hasHoles() const { return hasHoles_; }
-    //! Returns an index that stands more than once, if any does. A scatter refuses such a map.
-    std::optional<Index> duplicate() const { return duplicate_; }
+    //! Takes over the indices, and the transfers that were prepared with them.
+    IndexMap(IndexMap&& other) noexcept;
+    //! Does the same, and ends the transfers that were prepared with this map.
+    IndexMap& operator=(IndexMap&& other) noexcept;
+    ~IndexMap();
 
-    //! Returns the stored indices, for the library's back ends.
-    detail::MapIndices indices() const;
+    /*! \brief Copies \p indices of any integer type, in stream order, and reuses the storage.
+     *
+     * It waits only for pinned or managed host indices, which queued work may be writing.
+     */
+    template<typename Indices>
+    void assign(const Stream& stream, const Indices& indices, Index bound)
+    {
+        static_assert(std::is_integral_v<detail::ElementOf<const Indices>>,
+                      "An index map is built from integers");
+        take(stream, detail::scalarsOf(detail::asView(indices)), bound, false);
+    }
+
+    /*! \brief Uses an engine's own dense array of signed 32-bit or 64-bit \p indices, with no copy.
+     *
+     * The array must outlive its use. After changing it, borrow it again. Host indices for a GPU
+     * are copied, as by assign().
+     */
+    template<typename Indices>
+    void borrow(const Stream& stream, Indices&& indices, Index bound)
+    {
+        using Integer = detail::ElementOf<Indices>;
+        static_assert(std::is_integral_v<Integer> && std::is_signed_v<Integer>
+                              && sizeof(Integer) >= 4,
+                      "An index map borrows signed integers of 32 or 64 bits; assign() takes any");
+        take(stream, detail::scalarsOf(detail::asView(std::forward<Indices>(indices))), bound,
+             true);
+    }
+
+    //! Returns the number of positions.
+    Index size() const;
+    //! Returns how many items the indexed array must have at least.
+    Index bound() const;
+    //! Returns the device on which it can be used.
+    Device device() const { return stream_.device(); }
+    //! Returns whether any position is a hole. For a GPU's indices it waits.
+    bool hasHoles() const;
+    //! Looks for an index that stands more than once, as a scatter does. For a GPU's indices it
+    //! waits.
+    std::optional<Index> duplicate() const;
+
+    //! Returns the implementation, for the planner. Throws if the map was moved from.
+    const std::shared_ptr<detail::MapState>& state() const;
 
 private:
-    IndexMap(const Stream& stream, Index bound, const detail::AnyArray& indices);
+    void take(const Stream& stream, const detail::AnyArray& indices, Index bound, bool borrows);
 
-    //! Indices take one word where they fit, which saves a gather a seventh of its traffic.
-    int wordsPerIndex() const { return bound_ > INT32_MAX ? 2 : 1; }
-
-    Index bound_;
-    bool hasHoles_ = false;
-    bool isScattered_ = false;
-    std::optional<Index> duplicate_;
-    DeviceArray<std::int32_t> onDevice_;
-    //! Empty on the CPU, where the device's copy is in host memory.
-    std::vector<std::int32_t> onHost_;
+    //! The one that gave it its indices.
+    Stream stream_;
+    std::shared_ptr<detail::MapState> state_;
 };
 
 } // namespace gmx::prim

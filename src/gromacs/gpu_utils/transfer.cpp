@@ -1,9 +1,10 @@
 #include "gromacs/gpu_utils/transfer.h"
 
+#include <algorithm>
 #include <utility>
 
-#include "gromacs/gpu_utils/arrays/checks.h"
 #include "gromacs/gpu_utils/detail/trace_range.h"
+#include "gromacs/gpu_utils/transfer/map_state.h"
 #include "gromacs/gpu_utils/transfer/plan/transfer_plan.h"
 
 namespace gmx::prim
@@ -17,16 +18,7 @@ using detail::Direction;
 detail::Ticket start(const Stream& stream, Direction direction, CallMode mode,
                      const TransferBatch& batch)
 {
-    const detail::TransferPlan plan(batch, direction, stream.device());
-    for (const Transfer& transfer : batch)
-    {
-        beginUse(stream, "the source", transfer.from(), detail::Access::Read);
-        beginUse(stream, "the destination", transfer.to(), detail::Access::Write);
-        if (const auto& lane = transfer.options().settings().laneSource)
-        {
-            beginUse(stream, "the fourth lane's source", *lane, detail::Access::Read);
-        }
-    }
+    const detail::TransferPlan plan(batch, direction, stream);
     return stream.backend().start(direction, mode, plan.tasks());
 }
 
@@ -65,18 +57,29 @@ PendingTransfer uploadAsync(const Stream& stream, const TransferBatch& batch)
 PendingTransfer downloadAsync(const Stream& stream, const TransferBatch& batch)
 {
     const detail::TraceRange range("mdprim::downloadAsync");
-    return { stream, start(stream, Direction::Download, CallMode::Async, batch) };
+    PendingTransfer pending(stream, start(stream, Direction::Download, CallMode::Async, batch));
+    for (const Transfer& transfer : batch)
+    {
+        if (const IndexMap* const map = detail::mapOf(transfer))
+        {
+            pending.keep(map->state()->hostIndices());
+        }
+    }
+    return pending;
 }
 
 PendingTransfer::PendingTransfer(PendingTransfer&& other) noexcept :
     PendingTransfer(other.stream_, std::exchange(other.ticket_, 0))
-{}
+{
+    kept_.swap(other.kept_);
+}
 
 PendingTransfer& PendingTransfer::operator=(PendingTransfer&& other) noexcept
 {
     waitQuietly();
     stream_ = other.stream_;
     ticket_ = std::exchange(other.ticket_, 0);
+    kept_ = std::exchange(other.kept_, {});
     return *this;
 }
 
@@ -85,10 +88,22 @@ PendingTransfer::~PendingTransfer()
     waitQuietly();
 }
 
+void PendingTransfer::keep(const std::shared_ptr<const void>& indices)
+{
+    const auto isPlace = [&](const auto& kept) { return kept == nullptr || kept == indices; };
+    if (auto* const place = std::find_if(kept_.begin(), kept_.end(), isPlace); place != kept_.end())
+    {
+        *place = indices;
+        return;
+    }
+    stream_.backend().finish(std::exchange(ticket_, 0));
+}
+
 void PendingTransfer::wait()
 {
     const detail::TraceRange range("mdprim::wait");
     stream_.backend().finish(std::exchange(ticket_, 0));
+    kept_ = {};
     stream_.backend().reportFaults();
 }
 

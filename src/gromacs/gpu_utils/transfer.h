@@ -7,8 +7,10 @@
 #ifndef MDPRIM_GPU_UTILS_TRANSFER_H
 #define MDPRIM_GPU_UTILS_TRANSFER_H
 
+#include <array>
 #include <cstddef>
 #include <initializer_list>
+#include <memory>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -26,13 +28,8 @@ namespace gmx::prim
 namespace detail
 {
 
-template<typename X>
-inline constexpr bool c_isEncodedView = false;
-template<typename T>
-inline constexpr bool c_isEncodedView<EncodedView<T>> = true;
-
-template<typename X>
-inline constexpr bool c_isSide = c_isArray<X> || c_isEncodedView<Plain<X>>;
+struct AnySides
+{};
 
 //! Returns the dense layout in which elements of \p To hold the numbers of \p from.
 template<typename To, typename From>
@@ -44,20 +41,6 @@ Layout denseLayoutFor(const View<From>& from)
     return c_from > 1 && c_to == 1                        ? layout.unfolded(c_from)
            : c_from == 1 && c_to > 1 && layout.rank() > 1 ? layout.withoutLastAxis().dense()
                                                           : layout;
-}
-
-//! Does asView(), and lets an EncodedView pass.
-template<typename X>
-decltype(auto) asSide(X&& x)
-{
-    if constexpr (c_isEncodedView<Plain<X>>)
-    {
-        return static_cast<const Plain<X>&>(x);
-    }
-    else
-    {
-        return asView(std::forward<X>(x));
-    }
 }
 
 } // namespace detail
@@ -76,23 +59,17 @@ public:
     template<typename From, typename To,
              typename = std::enable_if_t<detail::c_isSide<From> && detail::c_isSide<To>>>
     Transfer(From&& from, To&& to, const TransferOptions& options = {}) :
-        Transfer(options, detail::asSide(std::forward<From>(from)),
-                 detail::asSide(std::forward<To>(to)))
+        Transfer(detail::AnySides(), std::forward<From>(from), std::forward<To>(to), options)
     {}
 
-    //! Returns the source, for the planner.
-    const detail::AnyArray& from() const { return from_; }
-    //! Returns the destination, for the planner.
-    const detail::AnyArray& to() const { return to_; }
-    //! Returns the options.
-    const TransferOptions& options() const { return options_; }
-
-private:
-    template<template<typename> class From, typename S, template<typename> class To, typename D>
-    Transfer(const TransferOptions& options, const From<S>& from, const To<D>& to) :
-        from_(detail::scalarsOf(from)), to_(detail::scalarsOf(to)), options_(options)
+    //! Does the same for any arguments, so that a wrong one gets a message.
+    template<typename From, typename To>
+    Transfer(detail::AnySides /*tag*/, From&& from, To&& to, const TransferOptions& options) :
+        from_(detail::sideOf(std::forward<From>(from))), to_(detail::sideOf(std::forward<To>(to))),
+        options_(options), isSourceWritable_(!std::is_const_v<detail::SideElement<From>>)
     {
-        using Source = detail::InnermostScalar<S>;
+        using D = detail::SideElement<To>;
+        using Source = detail::InnermostScalar<detail::SideElement<From>>;
         using Destination = detail::InnermostScalar<D>;
         static_assert(!std::is_const_v<D>, "A transfer's destination must be writable");
         static_assert(std::is_same_v<Source, Destination>
@@ -102,10 +79,32 @@ private:
                       "other type must be the same on both sides");
     }
 
-    detail::KeptArray from_;
-    detail::KeptArray to_;
+    //! Returns the source, for the planner.
+    const detail::Operand& from() const { return from_; }
+    //! Returns the destination, for the planner.
+    const detail::Operand& to() const { return to_; }
+    //! Returns the options.
+    const TransferOptions& options() const { return options_; }
+    //! Returns whether TransferOptions::clearSource() is allowed.
+    bool isSourceWritable() const { return isSourceWritable_; }
+
+private:
+    detail::Operand from_;
+    detail::Operand to_;
     TransferOptions options_;
+    bool isSourceWritable_;
 };
+
+namespace detail
+{
+
+template<typename From, typename To>
+Transfer transferOf(From&& from, To&& to, const TransferOptions& options)
+{
+    return { AnySides(), std::forward<From>(from), std::forward<To>(to), options };
+}
+
+} // namespace detail
 
 /*! \libinternal
  * \brief The argument that lists a batch: `{ { x, deviceX }, { v, deviceV, options } }` or a
@@ -163,11 +162,16 @@ public:
      */
     void wait();
 
+    //! Keeps a map's host \p indices until it has waited. The transfer calls use this.
+    void keep(const std::shared_ptr<const void>& indices);
+
 private:
     void waitQuietly() noexcept;
 
     Stream stream_;
     detail::Ticket ticket_;
+    //! A download through more maps than this ends within its call.
+    std::array<std::shared_ptr<const void>, 8> kept_;
 };
 
 /*! \brief Moves host arrays to the stream's device, and returns once the sources may change.
@@ -196,8 +200,7 @@ PendingTransfer downloadAsync(const Stream& stream, const TransferBatch& batch);
 template<typename From, typename To>
 void upload(const Stream& stream, From&& from, To&& to, const TransferOptions& options = {})
 {
-    upload(stream, { Transfer(detail::asSide(std::forward<From>(from)),
-                              detail::asSide(std::forward<To>(to)), options) });
+    upload(stream, { detail::transferOf(std::forward<From>(from), std::forward<To>(to), options) });
 }
 
 /*! \brief Returns a new 1-D array with the items of \p host, a container or a view.
@@ -220,8 +223,8 @@ auto toDevice(const Stream& stream, const Range& host)
 template<typename From, typename To>
 void download(const Stream& stream, From&& from, To&& to, const TransferOptions& options = {})
 {
-    download(stream, { Transfer(detail::asSide(std::forward<From>(from)),
-                                detail::asSide(std::forward<To>(to)), options) });
+    download(stream,
+             { detail::transferOf(std::forward<From>(from), std::forward<To>(to), options) });
 }
 
 /*! \brief Returns the elements of \p array, on the stream's device, in the order of their indices.
@@ -244,8 +247,7 @@ auto toHost(const Stream& stream, const X& array)
 template<typename From, typename To>
 void copy(const Stream& stream, From&& from, To&& to, const TransferOptions& options = {})
 {
-    copy(stream, { Transfer(detail::asSide(std::forward<From>(from)),
-                            detail::asSide(std::forward<To>(to)), options) });
+    copy(stream, { detail::transferOf(std::forward<From>(from), std::forward<To>(to), options) });
 }
 
 //! Starts to upload one array.
@@ -253,8 +255,8 @@ template<typename From, typename To>
 PendingTransfer uploadAsync(const Stream& stream, From&& from, To&& to,
                             const TransferOptions& options = {})
 {
-    return uploadAsync(stream, { Transfer(detail::asSide(std::forward<From>(from)),
-                                          detail::asSide(std::forward<To>(to)), options) });
+    return uploadAsync(stream, { detail::transferOf(std::forward<From>(from), std::forward<To>(to),
+                                                    options) });
 }
 
 //! Starts to download one array.
@@ -262,8 +264,8 @@ template<typename From, typename To>
 PendingTransfer downloadAsync(const Stream& stream, From&& from, To&& to,
                               const TransferOptions& options = {})
 {
-    return downloadAsync(stream, { Transfer(detail::asSide(std::forward<From>(from)),
-                                            detail::asSide(std::forward<To>(to)), options) });
+    return downloadAsync(stream, { detail::transferOf(std::forward<From>(from),
+                                                      std::forward<To>(to), options) });
 }
 
 } // namespace gmx::prim

@@ -14,15 +14,14 @@
 #include "gromacs/gpu_utils/arrays/wide_integer.h"
 #include "gromacs/gpu_utils/encoded_view.h"
 #include "gromacs/gpu_utils/index_map.h"
+#include "gromacs/gpu_utils/transfer/limits.h"
 
 namespace gmx::prim
 {
 namespace detail
 {
 
-//! The most components that can each have a value of their own.
-constexpr int c_maxComponentValues = 4;
-
+[[noreturn]] void failAddends();
 [[noreturn]] void failComponentValues(std::size_t count);
 
 //! A double, or a 64-bit integer with all its digits.
@@ -63,7 +62,7 @@ public:
     //! Gives each component its value.
     ComponentValues(std::initializer_list<double> values) : count_(static_cast<int>(values.size()))
     {
-        if (count_ < 1 || count_ > detail::c_maxComponentValues)
+        if (count_ < 1 || count_ > detail::c_valueSlots)
         {
             detail::failComponentValues(values.size());
         }
@@ -78,7 +77,7 @@ public:
              typename = std::enable_if_t<Traits::c_isVector>>
     ComponentValues(const Vector& vector) : count_(Traits::c_components)
     {
-        static_assert(Traits::c_components <= detail::c_maxComponentValues,
+        static_assert(Traits::c_components <= detail::c_valueSlots,
                       "At most four components can each have a value");
         std::array<typename Traits::Component, Traits::c_components> components;
         __builtin_memcpy(&components, &vector, sizeof(vector));
@@ -99,12 +98,18 @@ public:
     }
 
 private:
-    std::array<detail::Constant, detail::c_maxComponentValues> values_{};
+    std::array<detail::Constant, detail::c_valueSlots> values_{};
     int count_;
 };
 
 namespace detail
 {
+
+struct Addend
+{
+    Operand operand;
+    bool isCleared;
+};
 
 struct TransferSettings
 {
@@ -115,7 +120,9 @@ struct TransferSettings
     bool adds = false;
     std::optional<ComponentValues> fill;
     std::optional<Constant> laneConstant;
-    std::optional<KeptArray> laneSource;
+    std::optional<Operand> laneSource;
+    std::array<std::optional<Addend>, c_maxAddends> addends;
+    bool clearsSource = false;
 };
 
 } // namespace detail
@@ -129,6 +136,9 @@ struct TransferSettings
 class TransferOptions
 {
 public:
+    //! Chooses nothing.
+    TransferOptions() {} // NOLINT(modernize-use-equals-default): that one would zero a kilobyte.
+
     //! Takes item i of the destination from item `map[i]` of the source.
     TransferOptions& gather(const IndexMap& map)
     {
@@ -165,6 +175,33 @@ public:
         return *this;
     }
 
+    /*! \brief In a copy, then adds \p array, as a further copy with add() would, but in the same
+     * pass.
+     *
+     * It has the destination's extents, and no map, origin or factor. A hole of the source counts
+     * as 0. A copy takes up to three, in order, but none with a scatter.
+     */
+    template<typename X, typename = std::enable_if_t<detail::c_isSide<X&>>>
+    TransferOptions& plus(X&& array)
+    {
+        return addAddend(std::forward<X>(array), false);
+    }
+    //! Does plus(), and sets \p array to zero behind it.
+    template<typename X, typename = std::enable_if_t<detail::c_isSide<X&>>>
+    TransferOptions& plusAndClear(X&& array)
+    {
+        static_assert(!std::is_const_v<detail::SideElement<X>>,
+                      "An array that is cleared must be writable");
+        return addAddend(std::forward<X>(array), true);
+    }
+    //! In a copy, sets each item of the source to zero once it is read. A gather's indices must
+    //! differ.
+    TransferOptions& clearSource()
+    {
+        settings_.clearsSource = true;
+        return *this;
+    }
+
     /*! \brief Sets a gather's holes and the destination's padding, which are otherwise kept.
      *
      * Given a value per component, a lane of padded rows that has no value is still kept.
@@ -189,7 +226,7 @@ public:
     {
         static_assert(detail::c_isConvertible<std::remove_const_t<detail::ElementOf<X>>>,
                       "The fourth lane takes one number per item");
-        settings_.laneSource = detail::scalarsOf(detail::asView(std::forward<X>(values)));
+        settings_.laneSource = detail::operandOf(std::forward<X>(values));
         settings_.laneConstant.reset();
         return *this;
     }
@@ -198,6 +235,22 @@ public:
     const detail::TransferSettings& settings() const { return settings_; }
 
 private:
+    template<typename X>
+    TransferOptions& addAddend(X&& array, bool isCleared)
+    {
+        static_assert(detail::c_isConvertible<detail::InnermostScalar<detail::SideElement<X>>>,
+                      "Only numbers are added");
+        for (std::optional<detail::Addend>& addend : settings_.addends)
+        {
+            if (!addend)
+            {
+                addend = detail::Addend{ detail::sideOf(std::forward<X>(array)), isCleared };
+                return *this;
+            }
+        }
+        detail::failAddends();
+    }
+
     TransferOptions& setLane(const detail::Constant& value)
     {
         settings_.laneConstant = value;

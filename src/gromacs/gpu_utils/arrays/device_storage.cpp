@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "gromacs/gpu_utils/arrays/memory_watch.h"
 #include "gromacs/gpu_utils/cpu/poisoned_memory.h"
 #include "gromacs/gpu_utils/detail/message.h"
 #include "gromacs/gpu_utils/fill.h"
@@ -47,6 +48,8 @@ DeviceStorage& DeviceStorage::operator=(DeviceStorage&& other) noexcept
 {
     if (this != &other)
     {
+        endViews();
+        other.data() == nullptr ? other.endViews() : void();
         memory_ = std::move(other.memory_);
         stream_ = other.stream_;
         device_ = other.device_;
@@ -54,6 +57,22 @@ DeviceStorage& DeviceStorage::operator=(DeviceStorage&& other) noexcept
         layout_ = std::exchange(other.layout_, {});
     }
     return *this;
+}
+
+void DeviceStorage::endViews() const noexcept
+{
+    data() != nullptr
+            ? MemoryWatch::fire(data(), static_cast<std::size_t>(capacity_) * elementBytes_)
+            : MemoryWatch::fire(this, sizeof(*this));
+}
+
+void DeviceStorage::setLayout(const Layout& layout)
+{
+    if (layout != layout_)
+    {
+        endViews();
+    }
+    layout_ = layout;
 }
 
 void DeviceStorage::setStream(const Stream& stream)
@@ -173,7 +192,7 @@ void DeviceStorage::shrinkToFit()
 void DeviceStorage::reshape(const Layout& layout)
 {
     requireReshapable(layout_, layout);
-    layout_ = layout;
+    setLayout(layout);
 }
 
 void DeviceStorage::resize(const Layout& layout)
@@ -194,7 +213,7 @@ void DeviceStorage::resize(const Layout& layout)
         const Index first = std::min(layout_.extent(0), layout.extent(0));
         poisonSpareCapacity(*this, layout, elementBytes_);
         zero(layout.withPadding().slice(0, first, slots - first), layout.offset(first));
-        layout_ = layout;
+        setLayout(layout);
     }
     else
     {
@@ -214,7 +233,7 @@ void DeviceStorage::resizeForOverwrite(const Layout& layout)
         *this = allocated(capacityFor(layout));
     }
     poisonSpareCapacity(*this, layout, elementBytes_);
-    layout_ = layout;
+    setLayout(layout);
 }
 
 void DeviceStorage::clear()

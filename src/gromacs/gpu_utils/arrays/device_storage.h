@@ -23,7 +23,7 @@ public:
     {}
     DeviceStorage(DeviceStorage&& other) noexcept;
     DeviceStorage& operator=(DeviceStorage&& other) noexcept;
-    ~DeviceStorage() = default;
+    ~DeviceStorage() { endViews(); }
 
     void* data() const { return memory_.get(); }
     //! Returns data() to a caller who may write to it unseen.
@@ -56,6 +56,9 @@ private:
     //! Returns empty storage for \p elements, on the same stream.
     DeviceStorage allocated(Index elements) const;
     void reallocate(Index elements);
+    void setLayout(const Layout& layout);
+    //! Tells the prepared transfers and maps that use the memory.
+    void endViews() const noexcept;
     //! Throws during a capture, whose every replay would bring back the old values.
     void requireMovable() const;
     Index capacityFor(const Layout& layout) const;

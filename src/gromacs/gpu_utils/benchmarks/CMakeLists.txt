@@ -1,6 +1,6 @@
 mdprim_add_benchmark(gpu_utils
-    SOURCES layout_changes.cpp
-    CUDA_SOURCES bus_transfers.cpp peers.cu
+    SOURCES cliffs.cpp layout_changes.cpp
+    CUDA_SOURCES bus_transfers.cpp offloaded_steps.cpp peers.cu resident_steps.cpp
     LIBRARIES mdprim::gpu_utils OpenMP::OpenMP_CXX
     CUDA_LIBRARIES CUDA::cublas)
 

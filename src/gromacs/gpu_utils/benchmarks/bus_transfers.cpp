@@ -68,16 +68,11 @@ class Engine
 {
 public:
     Engine(Index atomCount, bool isPinned, bool isThreaded) :
-        atoms(atomCount), threadsBefore_(omp_get_max_threads()),
-        ordinary_(isPinned ? 0 : 3 * atoms, 1.0)
+        atoms(atomCount), threads_(isThreaded ? 0 : 1), ordinary_(isPinned ? 0 : 3 * atoms, 1.0)
     {
-        omp_set_num_threads(isThreaded ? threadsBefore_ : 1);
         x = isPinned ? pinned<double>(3 * atoms) : ordinary_.data();
         staging = pinned<float>(4 * atoms);
     }
-    Engine(const Engine&) = delete;
-    Engine& operator=(const Engine&) = delete;
-    ~Engine() { omp_set_num_threads(threadsBefore_); }
 
     View<double> rows() const { return viewOf(x, Layout::rows(atoms, 3)); }
 
@@ -122,7 +117,7 @@ private:
         return std::fill_n(static_cast<T*>(memory), count, T{ 1 }) - count;
     }
 
-    int threadsBefore_;
+    ThreadCount threads_;
     std::vector<double> ordinary_;
     std::vector<std::shared_ptr<void>> allocations_;
 };

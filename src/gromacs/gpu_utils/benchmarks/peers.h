@@ -18,6 +18,19 @@ void narrowToXyzq(cudaStream_t stream, const double* rows, float* xyzq, Index at
 //! Gathers xyz rows through a map with holes.
 void gatherRows(cudaStream_t stream, const float* from, const int* map, float* to, Index atoms);
 
+// These overlap their launch with the kernel before, as the library's do.
+
+//! Gathers xyz rows into xyzq, and leaves holes and q alone.
+void gatherToXyzq(cudaStream_t stream, const float* rows, const int* map, float* xyzq, Index slots);
+//! Stores each atom's gathered force plus its mesh force.
+void sumForces(cudaStream_t stream, const float* grid, const int* map, const float* mesh,
+               float* forces, Index atoms);
+//! Reads each index once, and stores nothing unless one is below -1.
+void readIndices(cudaStream_t stream, int* indices, Index count);
+
+//! Stands in for an engine's force kernel, with next to no work.
+void shortKernel(cudaStream_t stream, const float* xyzq, float* forces, Index atoms);
+
 } // namespace gmx::prim::test
 
 #endif

@@ -48,6 +48,46 @@ inline std::vector<int> atomOrder(Index atoms, bool isShuffled)
     return order;
 }
 
+//! Atoms in the slots of a search grid: shuffled within columns, with 6 holes after each 60.
+struct GridOrder
+{
+    explicit GridOrder(Index atoms) : slotOfAtom(atoms)
+    {
+        constexpr Index c_column = 256;
+        std::vector<int> order = atomOrder(atoms, false);
+        std::mt19937_64 random(benchmarkSeed());
+        for (Index first = 0; first < atoms; first += c_column)
+        {
+            std::shuffle(order.begin() + first, order.begin() + std::min(atoms, first + c_column),
+                         random);
+        }
+        for (Index i = 0; i < atoms; ++i)
+        {
+            slotOfAtom[order[i]] = static_cast<int>(atomOfSlot.size());
+            atomOfSlot.push_back(order[i]);
+            atomOfSlot.insert(atomOfSlot.end(), i % 60 == 59 ? 6 : 0, -1);
+        }
+    }
+
+    Index slots() const { return static_cast<Index>(atomOfSlot.size()); }
+
+    std::vector<int> slotOfAtom;
+    std::vector<int> atomOfSlot;
+};
+
+//! Sets the number of OpenMP threads for a scope. 0 leaves them all.
+class ThreadCount
+{
+public:
+    explicit ThreadCount(int threads) { omp_set_num_threads(threads > 0 ? threads : before_); }
+    ThreadCount(const ThreadCount&) = delete;
+    ThreadCount& operator=(const ThreadCount&) = delete;
+    ~ThreadCount() { omp_set_num_threads(before_); }
+
+private:
+    int before_ = omp_get_max_threads();
+};
+
 } // namespace gmx::prim::test
 
 #endif

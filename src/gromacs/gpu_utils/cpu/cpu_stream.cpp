@@ -2,7 +2,6 @@
 
 #include "gromacs/gpu_utils/arrays/checks.h"
 #include "gromacs/gpu_utils/cpu/host_memory.h"
-#include "gromacs/gpu_utils/detail/faults.h"
 #include "gromacs/gpu_utils/transfer/cpu/host_copy.h"
 
 namespace gmx::prim::detail
@@ -38,12 +37,7 @@ public:
             requireHostAddress("the source", task.from.data);
             requireHostAddress("the destination", task.to.data);
         }
-        if (!copyOnThreads(tasks))
-        {
-            Faults own;
-            own.raise(Fault::ValueRange);
-            own.report();
-        }
+        copyOnCpu(tasks);
         return 0;
     }
 };

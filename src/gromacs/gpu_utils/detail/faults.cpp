@@ -19,6 +19,12 @@ void throwFor(Fault fault, Index detail)
             fail<std::out_of_range>(
                     "earlier work on this stream met an index past the end of its table, such as a "
                     "group with no factor; that item was left as it was");
+        case Fault::MapIndex:
+            fail<std::out_of_range>("an index map has an entry that is neither -1 nor below its "
+                                    "bound; transfers treat that position as a hole");
+        case Fault::MapDuplicate:
+            fail("the targets of a scatter, and the sources of a gather that clears them, must "
+                 "differ, but a map has an index more than once; all but one count as holes");
         case Fault::ValueRange:
             fail<std::range_error>(
                     "a transfer met NaN, or a value outside the range of its integer or "

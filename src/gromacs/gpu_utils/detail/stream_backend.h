@@ -28,7 +28,9 @@ enum class Direction
 enum class CallMode
 {
     Blocking,
-    Async
+    Async,
+    //! Into a CUDA graph, so the GPU does all the work.
+    Captured
 };
 
 //! Counts a stream's transfers in order. Ticket 0 is finished from the start.

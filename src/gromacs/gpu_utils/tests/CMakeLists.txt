@@ -1,7 +1,8 @@
 find_library(MDPRIM_MPFR_LIBRARY mpfr REQUIRED)
 mdprim_add_test(gpu_utils
     SOURCES
-        device_array.cpp engine_round_trips.cpp layout.cpp planner.cpp transfer.cpp
+        device_array.cpp engine_round_trips.cpp index_map.cpp layout.cpp planner.cpp
+        prepared_transfer.cpp transfer.cpp
         transfer_conversions.cpp transfer_errors.cpp transfer_property.cpp
     KERNEL_SOURCES walk.cpp
     CUDA_SOURCES gpu_memory.cpp stream_order.cpp transfer_memory.cpp vector_casts.cu

@@ -93,7 +93,7 @@ bool liesInBlock(const Layout& layout, Index first)
 //! Plans the GPU's part too, which needs no GPU.
 void checkTiles(const Transfer& transfer)
 {
-    const detail::TransferPlan plan({ transfer }, detail::Direction::Copy, Device::cpu());
+    const detail::TransferPlan plan({ transfer }, detail::Direction::Copy, Stream(Device::cpu()));
     for (const detail::CopyTask& task : plan.tasks())
     {
         detail::forEachStagedPart(task, detail::Direction::Upload, 1024,

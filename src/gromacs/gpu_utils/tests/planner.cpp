@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "gromacs/gpu_utils/arrays/overlap.h"
 #include "gromacs/gpu_utils/tests/random_array.h"
 #include "gromacs/gpu_utils/transfer/cpu/host_copy.h"
 #include "gromacs/gpu_utils/transfer/plan/staging.h"
@@ -26,7 +27,7 @@ CopyTask planned(const Layout& from, const Layout& to)
     };
     const Transfer transfer(viewOf(static_cast<From*>(nowhere(44)), from),
                             viewOf(static_cast<To*>(nowhere(45)), to));
-    const TransferPlan plan({ transfer }, Direction::Copy, Device::cpu());
+    const TransferPlan plan({ transfer }, Direction::Copy, Stream(Device::cpu()));
     return plan.tasks().count == 1 ? *plan.tasks().first
                                    : throw std::logic_error("expected one task");
 }
@@ -108,6 +109,39 @@ TEST(PlannerTest, OverlapAgreesWithListingEveryByte)
     EXPECT_GT(disjoint, 300);
 }
 
+TEST(PlannerTest, ALongBatchIsRefusedExactlyIfTwoMembersMeet)
+{
+    Random random(4);
+    std::vector<float> block(40000), source(4000);
+    const Stream stream(Device::cpu());
+    int refused = 0;
+    for (int round = 0; round < 400; ++round)
+    {
+        // Blocks of a matrix, and a few lists that run across its rows.
+        const Index pitch = random.between(200, 900);
+        std::vector<int> uses(block.size());
+        std::vector<Transfer> batch;
+        for (int member = 0; member < 24; ++member)
+        {
+            const Layout layout = random.oneIn(20) ? Layout::rows(random.between(1, 9), 2)
+                                                   : Layout::rows(random.between(1, 30), 2, pitch);
+            const View<float> to(&block[random.between(0, 12000)], layout);
+            batch.emplace_back(viewOf(source.data(), layout.dense()), to);
+            forEachIndex({ to.extent(0), 2, 1 },
+                         [&](Index i, Index j, Index /*k*/) { ++uses[&to(i, j) - block.data()]; });
+        }
+        if (*std::max_element(uses.begin(), uses.end()) > 1)
+        {
+            ASSERT_THROW(copy(stream, batch), std::invalid_argument);
+            ++refused;
+            continue;
+        }
+        ASSERT_NO_THROW(copy(stream, batch));
+    }
+    EXPECT_GT(refused, 50);
+    EXPECT_LT(refused, 350);
+}
+
 TEST(PlannerTest, EachWalkVisitsEachSlotOfItsTileOnce)
 {
     Random random(2);
@@ -163,8 +197,10 @@ TEST(PlannerTest, StreamingStoresWriteWhatCachedOnesDo)
             const Transfer transfer(
                     viewOf(&source[from.first], from.layout), viewOf(&result[to.first], to.layout),
                     shape[1] == 3 ? TransferOptions().subtract({ 1, 2, 3 }) : TransferOptions());
-            copyOnHost(*TransferPlan({ transfer }, Direction::Copy, Device::cpu()).tasks().first,
-                       { stores });
+            copyOnHost(*TransferPlan({ transfer }, Direction::Copy, Stream(Device::cpu()))
+                                .tasks()
+                                .first,
+                       { stores }, nullptr);
             return result;
         };
         ASSERT_TRUE(run(float{}, Stores::Streaming) == run(float{}, Stores::Cached))

@@ -6,8 +6,8 @@
 #include <gtest/gtest.h>
 
 #include "gromacs/gpu_utils/pinned_vector.h"
+#include "gromacs/gpu_utils/prepared_transfer.h"
 #include "gromacs/gpu_utils/tests/random_array.h"
-#include "gromacs/gpu_utils/transfer.h"
 #include "testutils/device_test.h"
 
 namespace gmx::prim::test
@@ -30,7 +30,9 @@ struct Case
     std::vector<double> origin, fill;
     std::optional<double> factor, laneConstant;
     Direction direction;
-    bool isPinned, isAsync;
+    bool isPinned, isAsync, isPrepared;
+    //! Whether the map is assigned from the host or the device, or borrows from the device.
+    Index mapSource;
 
     Case(Random* random, Index mostElements) :
         rank(random->oneIn(2) ? 2 : static_cast<int>(random->between(1, 3)))
@@ -79,6 +81,8 @@ struct Case
         direction = static_cast<Direction>(random->between(0, 2));
         isPinned = random->oneIn(3);
         isAsync = random->oneIn(3);
+        isPrepared = random->oneIn(3);
+        mapSource = random->between(0, 2);
     }
 
     void drawMap(Random* random)
@@ -261,7 +265,11 @@ private:
         DeviceArray<char> deviceTo = toDevice(*to);
         DeviceArray<int> deviceLane = toDevice(lane);
         const ScopedPin pin(c.isPinned ? viewOf(isUp ? from : *to) : View<char>());
-        const IndexMap map(stream(), c.map, c.bound);
+        const DeviceArray<Index> deviceMap = toDevice(c.map);
+        IndexMap map(stream());
+        c.mapSource == 0   ? map.assign(stream(), c.map, c.bound)
+        : c.mapSource == 1 ? map.assign(stream(), deviceMap, c.bound)
+                           : map.borrow(stream(), deviceMap, c.bound);
 
         TransferOptions options;
         c.gathers ? options.gather(map) : c.scatters ? options.scatter(map) : options;
@@ -282,15 +290,22 @@ private:
                 { (isDown ? to->data() : deviceTo.data()) + c.to.first * types.toBytes, c.to.layout,
                   isDown ? Device::cpu() : device() },
                 options);
+        if (isDown && c.isPrepared)
+        {
+            PreparedDownload prepared = prepareDownload(stream(), { transfer });
+            c.isAsync ? (prepared.fetch(), prepared.deliver()) : prepared.run();
+            return;
+        }
         if (isDown)
         {
             c.isAsync ? downloadAsync(stream(), { transfer }).wait()
                       : download(stream(), { transfer });
             return;
         }
-        !isUp       ? copy(stream(), { transfer })
-        : c.isAsync ? uploadAsync(stream(), { transfer }).wait()
-                    : upload(stream(), { transfer });
+        c.isPrepared ? PreparedTransfer(stream(), c.direction, { transfer }).run()
+        : !isUp      ? copy(stream(), { transfer })
+        : c.isAsync  ? uploadAsync(stream(), { transfer }).wait()
+                     : upload(stream(), { transfer });
         *to = toHost(deviceTo);
     }
 };

@@ -1,7 +1,6 @@
 #include "gromacs/gpu_utils/transfer/cpu/host_copy.h"
 
 #include <algorithm>
-#include <atomic>
 
 #include "gromacs/gpu_utils/cpu/float_mode.h"
 #include "gromacs/gpu_utils/cpu/threads.h"
@@ -15,16 +14,10 @@ namespace gmx::prim::detail
 namespace
 {
 
-CopyTask pieceOf(const CopyTask& task, Index piece, Index pieces)
-{
-    if (pieces == 1)
-    {
-        return task;
-    }
-    const Cut cut = cutOf(task, task.to, task.isConstant() ? task.to : task.from, pieces);
-    const Share share = shareOf(task.extents[cut.axis], piece, pieces, cut.granule);
-    return sliced(task, cut.axis, share.first, share.count);
-}
+//! A task that is smaller than this for each thread goes to one of them, if there are others.
+constexpr Index c_leastPieceBytes = Index{ 16 } << 10;
+
+unsigned run(const CopyTask& task, CacheUse cacheUse);
 
 //! Returns the task that copies the scalars of \p piece unchanged between \p from and \p to.
 CopyTask plainCopy(CopyTask piece, const StridedBuffer& from, const StridedBuffer& to, MapRole role)
@@ -38,22 +31,23 @@ CopyTask plainCopy(CopyTask piece, const StridedBuffer& from, const StridedBuffe
 
 //! Gathers a small \p piece into dense buffers, where the vector loops can convert it.
 // NOLINTNEXTLINE(misc-no-recursion): its own tasks are copies, or dense.
-bool convertInBuffers(const CopyTask& piece, int operation, char* sources, char* results)
+unsigned convertInBuffers(const CopyTask& piece, int operation, char* sources, char* results)
 {
     CopyTask dense = piece;
     dense.from = denseSide(piece, piece.to, piece.from, sources);
     dense.to = denseSide(piece, piece.to, piece.to, results);
     dense.mapRole = MapRole::None;
-    dense.fillsHoles = false;
+    dense.holes = Holes::Kept;
     const bool gathers = piece.mapRole == MapRole::Gather;
     const bool scatters = piece.mapRole == MapRole::Scatter;
 
+    // NOLINTNEXTLINE(misc-no-recursion): as above.
     const auto load = [&](const StridedBuffer& from, const StridedBuffer& to, bool followsMap)
     {
         CopyTask task = plainCopy(piece, from, to, followsMap ? MapRole::Gather : MapRole::None);
-        task.fillsHoles = followsMap;
+        task.holes = followsMap ? Holes::Filled : Holes::Kept;
         std::fill_n(task.fills, c_valueSlots, 0);
-        copyOnHost(simplified(task), {});
+        run(simplified(task), {});
     };
     load(piece.from, dense.from, gathers);
     if (piece.arithmetic.adds)
@@ -66,82 +60,141 @@ bool convertInBuffers(const CopyTask& piece, int operation, char* sources, char*
     {
         return copyScalars(piece, operation); // It knows whether the value was that of a hole.
     }
-    return copyOnHost(
-            simplified(plainCopy(piece, denseSide(piece, piece.to, piece.to, results), piece.to,
-                                 !gathers             ? piece.mapRole
-                                 : piece.map.hasHoles ? MapRole::Mask
-                                                      : MapRole::None)),
-            {});
+    return run(simplified(plainCopy(piece, denseSide(piece, piece.to, piece.to, results), piece.to,
+                                    !gathers             ? piece.mapRole
+                                    : piece.map.hasHoles ? MapRole::Mask
+                                                         : MapRole::None)),
+               {});
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): as above.
-bool convertInPieces(const CopyTask& task, int operation)
+[[gnu::noinline]] unsigned convertInPieces(const CopyTask& task, int operation)
 {
     constexpr Index c_scalars = 1536;
     alignas(c_lineBytes) char sources[c_scalars * sizeof(double)];
     alignas(c_lineBytes) char results[c_scalars * sizeof(double)];
-    bool fits = true;
-    forEachPart(task, task.to, c_scalars, [&](const CopyTask& piece)
-                { fits = convertInBuffers(piece, operation, sources, results) && fits; });
-    return fits;
+    unsigned faults = 0;
+    // NOLINTNEXTLINE(misc-no-recursion): as above.
+    const auto convert = [&](const CopyTask& piece)
+    { faults |= convertInBuffers(piece, operation, sources, results); };
+    forEachPart(task, task.to, c_scalars, convert);
+    return faults;
 }
 
-} // namespace
-
+//! Returns the faults of \p task.
 // NOLINTNEXTLINE(misc-no-recursion): as above.
-bool copyOnHost(const CopyTask& task, CacheUse cacheUse)
+unsigned run(const CopyTask& task, CacheUse cacheUse)
 {
     constexpr Index c_leastTiledSize = 64;
     if (task.size() == 0)
     {
-        return true;
+        return 0;
     }
-    const DefaultFloatMode mode;
     const int operation = ElementOperations::find(Conversion(task));
     bool fits = true;
     const Index done =
             task.size() >= c_leastTiledSize ? copyInTiles(task, operation, cacheUse, &fits) : 0;
+    const unsigned faults = fits ? 0 : faultBit(Fault::ValueRange);
     if (done == task.extents[0])
     {
-        return fits;
+        return faults;
     }
     const CopyTask rest = sliced(task, 0, done, task.extents[0] - done);
     const bool usesBuffers = operation == ElementOperations::c_last && !rest.isCopy()
                              && rest.size() >= c_leastTiledSize;
-    return (usesBuffers ? convertInPieces(rest, operation) : copyScalars(rest, operation)) && fits;
+    return faults | (usesBuffers ? convertInPieces(rest, operation) : copyScalars(rest, operation));
 }
 
-bool copyOnThreads(CopyTasks tasks)
+//! Returns the end of the tasks from \p first that take turns on pieces, and so meet in the cache.
+const CopyTask* endOfGroup(const CopyTask* first, const CopyTask* end)
 {
-    const CacheSizes& caches = cacheSizes();
+    constexpr std::ptrdiff_t c_mostTasks = 4;
+    const CopyTask* last = first + 1 + first->followers;
+    while (first->followers == 0 && last != end && last->followers == 0
+           && last - first < c_mostTasks
+           && regionOf(*last, last->to).hull().overlaps(regionOf(*first, first->to).hull()))
+    {
+        ++last;
+    }
+    return last;
+}
+
+//! Runs one of \p pieces of each task of \p group.
+void runPiece(CopyTasks group, Index piece, Index pieces, CacheUse cacheUse, Faults* faults)
+{
+    const bool isChain = group.first->followers > 0;
+    for (const CopyTask& task : group)
+    {
+        if (pieces == 1 && !isChain)
+        {
+            copyOnHost(task, cacheUse, faults);
+            continue;
+        }
+        const Cut cut =
+                isChain ? Cut{ 0, task.extents[0] >= c_lineBytes * pieces ? 16 : 1 }
+                        : cutOf(task, task.to, task.isConstant() ? task.to : task.from, pieces);
+        const Share share = shareOf(task.extents[cut.axis], piece, pieces, cut.granule);
+        const CopyTask part = sliced(task, cut.axis, share.first, share.count);
+        copyOnHost(isChain ? simplified(part) : part, cacheUse, faults);
+    }
+}
+
+Index bytesTouchedBy(CopyTasks tasks)
+{
     Index bytes = 0;
-    Index written = 0;
     for (const CopyTask& task : tasks)
     {
         bytes += task.bytesTouched();
-        written += task.size() * sizeOf(task.to.type);
     }
-    std::atomic<bool> allFit = true;
-    onThreads(bytes >= c_copiedBytesWorthThreads,
+    return bytes;
+}
+
+} // namespace
+
+void copyOnHost(const CopyTask& task, CacheUse cacheUse, Faults* faults)
+{
+    const DefaultFloatMode mode;
+    raiseEach(run(task, cacheUse), faults);
+}
+
+void copyOnCpu(CopyTasks tasks)
+{
+    const CacheSizes& caches = cacheSizes();
+    const Index allBytes = bytesTouchedBy(tasks);
+    Faults faults;
+    onThreads(allBytes >= c_copiedBytesWorthThreads,
               [&](int thread, int threads)
               {
-                  const bool isLarge = written > caches.keptOutput(threads);
-                  const CacheUse cacheUse = { isLarge ? Stores::Streaming : Stores::Cached,
-                                              bytes > threads * caches.warmWork() };
-                  // Tasks take turns on pieces, so that xyz and q meet in the cache.
-                  const Index turns = tasks.count > 1 ? bytes / threads / caches.piece() + 1 : 1;
-                  for (Index piece = thread * turns; piece < (thread + 1) * turns; ++piece)
+                  Index before = 0;
+                  for (const CopyTask* first = tasks.begin(); first != tasks.end();)
                   {
-                      for (const CopyTask& task : tasks)
+                      const CopyTasks group = {
+                          first, static_cast<std::size_t>(endOfGroup(first, tasks.end()) - first)
+                      };
+                      const Index bytes = bytesTouchedBy(group);
+                      const bool streams = first->followers == 0
+                                           && first->size() * sizeOf(first->to.type)
+                                                      > caches.keptOutput(threads);
+                      const CacheUse cacheUse = { streams ? Stores::Streaming : Stores::Cached,
+                                                  bytes > threads * caches.warmWork() };
+                      if (bytes >= std::min(allBytes / 2, threads * c_leastPieceBytes))
                       {
-                          if (!copyOnHost(pieceOf(task, piece, threads * turns), cacheUse))
+                          const Index turns =
+                                  group.count > 1 ? bytes / threads / caches.piece() + 1 : 1;
+                          for (Index piece = thread * turns; piece < (thread + 1) * turns; ++piece)
                           {
-                              allFit = false;
+                              runPiece(group, piece, threads * turns, cacheUse, &faults);
                           }
                       }
+                      else if (before * threads / allBytes == thread)
+                      {
+                          runPiece(group, 0, 1, cacheUse, &faults);
+                      }
+                      before += bytes;
+                      first = group.end();
                   }
               });
-    return allFit;
+    faults.report();
 }
 
 } // namespace gmx::prim::detail

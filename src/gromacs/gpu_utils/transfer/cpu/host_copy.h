@@ -24,11 +24,11 @@ struct CacheUse
     bool prefetches = false;
 };
 
-//! Runs \p task on this thread, and returns whether every value fitted its destination.
-bool copyOnHost(const CopyTask& task, CacheUse cacheUse);
+//! Runs \p task on this thread.
+void copyOnHost(const CopyTask& task, CacheUse cacheUse, Faults* faults);
 
-//! Runs independent \p tasks on the engine's threads, and returns whether every value fitted.
-bool copyOnThreads(CopyTasks tasks);
+//! Runs independent \p tasks and chains on the engine's threads, and then throws for a fault.
+void copyOnCpu(CopyTasks tasks);
 
 } // namespace gmx::prim::detail
 

@@ -27,7 +27,7 @@ enum class Items
  * \p Lanes is the extent of \p b if that is worth unrolling, and otherwise 0.
  */
 template<typename Operation, int Lanes, Items Kind>
-bool copySheet(const CopyTask& original, int a, int b, Sheet sheet)
+unsigned copySheet(const CopyTask& original, int a, int b, Sheet sheet)
 {
     constexpr bool c_isIrregular = Kind != Items::Strided;
     CopyTask task = original; // Stores through char* would make the loop read the original again.
@@ -53,6 +53,7 @@ bool copySheet(const CopyTask& original, int a, int b, Sheet sheet)
     const char* const indexedData = task.mapRole == MapRole::Gather ? sheet.from : sheet.to;
     const Index indexedReach = (lanes - 1) * indexed.strides[b];
 
+    unsigned faults = 0;
     bool fits = true;
     for (Index item = 0; item < items; ++item)
     {
@@ -64,9 +65,10 @@ bool copySheet(const CopyTask& original, int a, int b, Sheet sheet)
                 + (c_isIrregular
                            ? task.to.itemOffset(task.mapRole == MapRole::Scatter ? entry : item)
                            : item * toStep);
-        if (c_isIrregular && entry < 0)
+        if (c_isIrregular && (Kind == Items::Mapped || task.isMapped()) && !task.map.isItem(entry))
         {
-            for (Index lane = 0; task.fillsHoles && lane < lanes; ++lane)
+            faults |= faultsOfSkipping(entry, task.holes);
+            for (Index lane = 0; task.fillsHoles() && lane < lanes; ++lane)
             {
                 const AnyScalar fill{ task.fills[component + lane * componentsPerLane] };
                 storeScalar(to + lane * toLaneStep, fill.as<typename Operation::To>(), task.to.type,
@@ -114,7 +116,7 @@ bool copySheet(const CopyTask& original, int a, int b, Sheet sheet)
                         task.to.lowOffset);
         }
     }
-    return fits;
+    return faults | (fits ? 0 : faultBit(Fault::ValueRange));
 }
 
 template<typename Operation, Items Kind>
@@ -132,7 +134,7 @@ auto sheetLoop(Index lanes)
 
 } // namespace
 
-bool copyScalars(const CopyTask& task, int operation)
+unsigned copyScalars(const CopyTask& task, int operation)
 {
     // Items are the irregular axis, or else a long one, since a short loop over lanes is unrolled.
     const AxisList axes = axesByStride(task.extents, task.to);
@@ -142,7 +144,7 @@ bool copyScalars(const CopyTask& task, int operation)
     const int a = isIrregular ? 0 : axes[secondIsShort ? 0 : 1];
     const int b = fastestAxisBut(a, task, task.to);
 
-    bool (*loop)(const CopyTask&, int, int, Sheet) = nullptr;
+    unsigned (*loop)(const CopyTask&, int, int, Sheet) = nullptr;
     ElementOperations::visit(
             operation,
             [&](auto tag)
@@ -154,9 +156,9 @@ bool copyScalars(const CopyTask& task, int operation)
                        : isGeneral  ? sheetLoop<Operation, Items::General>(task.extents[b])
                                     : sheetLoop<Operation, Items::Mapped>(task.extents[b]);
             });
-    bool fits = true;
-    forEachSheet(task, a, b, [&](const Sheet& sheet) { fits = loop(task, a, b, sheet) && fits; });
-    return fits;
+    unsigned faults = 0;
+    forEachSheet(task, a, b, [&](const Sheet& sheet) { faults |= loop(task, a, b, sheet); });
+    return faults;
 }
 
 } // namespace gmx::prim::detail

@@ -9,8 +9,8 @@
 namespace gmx::prim::detail
 {
 
-//! Runs \p task with its place in ElementOperations, and returns whether every value fitted.
-bool copyScalars(const CopyTask& task, int operation);
+//! Runs \p task with its place in ElementOperations, and returns its faults.
+unsigned copyScalars(const CopyTask& task, int operation);
 
 } // namespace gmx::prim::detail
 

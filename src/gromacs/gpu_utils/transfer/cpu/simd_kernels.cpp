@@ -100,8 +100,19 @@ bool convertRun(const Conversion& conversion, const DenseConversion& original)
     return true;
 }
 
+template<typename To>
+HWY_NOINLINE Doubts doubtBoundaries(const Conversion& conversion, const char* terms, int count)
+{
+    Doubts doubts = 0;
+    for (int i = 0; i < count; ++i)
+    {
+        doubtBoundary<To>(loadScalar<double>(terms + i * sizeof(double)), conversion, &doubts);
+    }
+    return doubts;
+}
+
 template<typename From>
-Doubts widenBlock(const Conversion& original, const char* from, double* terms, int count)
+Doubts widenBlock(const Conversion& original, const char* from, double* __restrict terms, int count)
 {
     const Conversion conversion = original;
     Doubts doubts = 0;
@@ -113,8 +124,8 @@ Doubts widenBlock(const Conversion& original, const char* from, double* terms, i
 }
 
 template<typename To, bool Adds>
-Doubts narrowBlock(const Conversion& original, const char* terms, bool isRounded, const char* olds,
-                   char* __restrict results, int count)
+Doubts narrowBlock(const Conversion& original, const char* terms, bool checksBoundaries,
+                   const char* olds, char* __restrict results, int count)
 {
     Conversion conversion = original;
     conversion.arithmetic.adds = Adds;
@@ -122,11 +133,56 @@ Doubts narrowBlock(const Conversion& original, const char* terms, bool isRounded
     for (int i = 0; i < count; ++i)
     {
         const To old = Adds ? loadScalar<To>(olds + i * sizeof(To)) : To{};
-        storeScalar(results + i * sizeof(To),
-                    narrowed(loadScalar<double>(terms + i * sizeof(double)), isRounded, old,
-                             conversion, &doubts));
+        storeScalar(
+                results + i * sizeof(To),
+                narrowed(loadScalar<double>(terms + i * sizeof(double)), old, conversion, &doubts));
     }
-    return doubts;
+    using Kind = std::conditional_t<std::is_integral_v<To>, int, To>;
+    return doubts | (checksBoundaries ? doubtBoundaries<Kind>(conversion, terms, count) : 0);
+}
+
+//! The source's sign bit, and the range that both integer types hold.
+struct IntegerCast
+{
+    std::uint64_t sign;
+    std::uint64_t lowest;
+    std::uint64_t span;
+
+    IntegerCast(ScalarType from, ScalarType to)
+    {
+        const auto isSigned = [](ScalarType type) { return type <= ScalarType::Int64; };
+        const auto highestOf = [&](ScalarType type)
+        { return UINT64_MAX >> (64 - 8 * sizeOf(type) + (isSigned(type) ? 1 : 0)); };
+        const std::uint64_t highest = std::min(highestOf(from), highestOf(to));
+        sign = isSigned(from) ? highestOf(from) + 1 : 0;
+        lowest = isSigned(from) && isSigned(to) ? ~highest : 0;
+        span = highest - lowest;
+    }
+};
+
+//! Casts between integers of two sizes, which a double would make several times as wide.
+template<typename From, typename To>
+Doubts castBlock(const IntegerCast& cast, const char* from, char* __restrict to, int count)
+{
+    const auto sign = static_cast<To>(sizeof(To) > sizeof(From) ? cast.sign : 0);
+    const auto lowest = static_cast<From>(cast.lowest);
+    From offsets = 0;
+    for (int i = 0; i < count; ++i)
+    {
+        const auto word = loadScalar<From>(from + i * sizeof(From));
+        offsets |= static_cast<From>(word - lowest);
+        storeScalar(to + i * sizeof(To), static_cast<To>((static_cast<To>(word) ^ sign) - sign));
+    }
+    return offsets > cast.span ? c_unsure : 0;
+}
+
+template<typename From>
+auto castLoop(Index toBytes)
+{
+    return toBytes == 1   ? castBlock<From, std::uint8_t>
+           : toBytes == 2 ? castBlock<From, std::uint16_t>
+           : toBytes == 4 ? castBlock<From, std::uint32_t>
+                          : castBlock<From, std::uint64_t>;
 }
 
 struct WideningPicker
@@ -149,56 +205,101 @@ struct NarrowingPicker
     }
 };
 
+constexpr int c_anyBlock = 256;
+
+//! Converts \p count scalars of \p run from \p first one at a time, and returns whether they
+//! fitted.
+HWY_NOINLINE bool convertEach(const Conversion& conversion, const DenseConversion& run, Index first,
+                              int count)
+{
+    const auto* origins = static_cast<const double*>(run.parameters);
+    bool fits = true;
+    for (Index i = first; i < first + count; ++i)
+    {
+        char* const to = run.to + i * sizeOf(conversion.to);
+        const AnyResult result = convertedAny(
+                loadScalar<AnyScalar>(run.from + i * sizeOf(conversion.from), conversion.from),
+                loadScalar<AnyScalar>(to, conversion.to), origins[(run.phase + i) % run.period],
+                conversion);
+        storeScalar(to, result.value, conversion.to);
+        fits = fits && result.fits;
+    }
+    return fits;
+}
+
+//! Calls `convert(first, count)` for each block, and does again those that it is unsure of.
+template<typename Convert>
+HWY_INLINE bool convertBlocks(const Conversion& conversion, const DenseConversion& run, int block,
+                              const Convert& convert)
+{
+    bool fits = true;
+    for (Index first = 0; first < run.count; first += block)
+    {
+        const auto count = static_cast<int>(std::min<Index>(block, run.count - first));
+        if ((convert(first, count) & c_unsure) != 0)
+        {
+            fits = convertEach(conversion, run, first, count) && fits;
+        }
+    }
+    return fits;
+}
+
 //! Converts any pair of types, with a loop for each type and a block of doubles between them.
 bool convertAnyRun(const Conversion& conversion, const DenseConversion& run)
 {
-    constexpr int c_block = 512;
-    constexpr int c_step = scalarsPerBlock(sizeof(double));
     const Arithmetic arithmetic = conversion.arithmetic;
+    const Index fromBytes = sizeOf(conversion.from);
+    const Index toBytes = sizeOf(conversion.to);
+    if (isInteger(conversion.from) && isInteger(conversion.to) && arithmetic.isNone())
+    {
+        const IntegerCast cast(conversion.from, conversion.to);
+        const auto loop = fromBytes == 1   ? castLoop<std::uint8_t>(toBytes)
+                          : fromBytes == 2 ? castLoop<std::uint16_t>(toBytes)
+                          : fromBytes == 4 ? castLoop<std::uint32_t>(toBytes)
+                                           : castLoop<std::uint64_t>(toBytes);
+        return convertBlocks(conversion, run, 8 * c_anyBlock,
+                             [&](Index first, int count)
+                             {
+                                 return loop(cast, run.from + first * fromBytes,
+                                             run.to + first * toBytes, count);
+                             });
+    }
+
     const auto widen = visitType<ConvertibleTypes>(conversion.from, WideningPicker{});
     const auto narrow =
             visitType<ConvertibleTypes>(conversion.to, NarrowingPicker{ arithmetic.adds });
-    const Index fromBytes = sizeOf(conversion.from);
-    const Index toBytes = sizeOf(conversion.to);
-    const auto* origins = static_cast<const double*>(run.parameters);
     const bool isWide = conversion.from == ScalarType::Double && !arithmetic.isScaled;
-    alignas(c_lineBytes) double terms[c_block];
-    alignas(c_lineBytes) char sums[c_block * sizeof(double)];
-
-    bool fits = true;
-    for (Index done = 0; done < run.count; done += c_block)
+    // Each loop touches one array, and so has to ask for the other's memory meanwhile.
+    const Prefetch order = run.count > c_anyBlock ? Prefetch::Linear : Prefetch::None;
+    alignas(c_lineBytes) double terms[c_anyBlock];
+    alignas(c_lineBytes) char sums[c_anyBlock * sizeof(double)];
+    const auto convert = [&](Index first, int count)
     {
-        const auto count = static_cast<int>(std::min<Index>(c_block, run.count - done));
-        const char* const from = run.from + done * fromBytes;
-        char* const to = run.to + done * toBytes;
-        const auto phaseAt = [&](int i) { return (run.phase + done + i) % run.period; };
+        constexpr int c_step = scalarsPerBlock(sizeof(double));
+        const char* const from = run.from + first * fromBytes;
+        char* const to = run.to + first * toBytes;
+        prefetchAfter(order, to, count * toBytes);
         Doubts doubts = isWide ? 0 : widen(conversion, from, terms, count);
-        for (int first = 0; arithmetic.isScaled && first < count; first += c_step)
+        for (int done = 0; arithmetic.isScaled && done < count; done += c_step)
         {
-            const double* const origin = origins + (run.period > 1 ? phaseAt(first) : 0);
-            for (int i = 0; i < std::min(c_step, count - first); ++i)
+            const double* const origins =
+                    static_cast<const double*>(run.parameters)
+                    + (run.period > 1 ? (run.phase + first + done) % run.period : 0);
+            for (int i = 0; i < std::min(c_step, count - done); ++i)
             {
-                terms[first + i] = scaled(terms[first + i], origin[i], conversion);
+                terms[done + i] = scaled(terms[done + i], origins[i], conversion);
             }
         }
+        prefetchAfter(order, from, count * fromBytes);
         doubts |= narrow(conversion, isWide ? from : reinterpret_cast<const char*>(terms),
-                         !arithmetic.isScaled && (doubts & c_rounded) != 0, to,
-                         arithmetic.adds ? sums : to, count);
+                         roundsTwice(conversion, doubts), to, arithmetic.adds ? sums : to, count);
         if ((doubts & c_unsure) == 0 && arithmetic.adds)
         {
             std::memcpy(to, sums, count * toBytes);
         }
-        for (int i = 0; (doubts & c_unsure) != 0 && i < count; ++i)
-        {
-            const AnyResult result =
-                    convertedAny(loadScalar<AnyScalar>(from + i * fromBytes, conversion.from),
-                                 loadScalar<AnyScalar>(to + i * toBytes, conversion.to),
-                                 arithmetic.isScaled ? origins[phaseAt(i)] : 0, conversion);
-            storeScalar(to + i * toBytes, result.value, conversion.to);
-            fits = fits && result.fits;
-        }
-    }
-    return fits;
+        return doubts;
+    };
+    return convertBlocks(conversion, run, c_anyBlock, convert);
 }
 
 template<typename Word>
@@ -397,6 +498,20 @@ void joinRows(const Planes& planes, char* rows)
     }
 }
 
+template<typename Integer>
+IndexRange rangeOf(const char* indices, Index count)
+{
+    auto lowest = loadScalar<Integer>(indices);
+    Integer highest = lowest;
+    for (Index i = 0; i < count; ++i)
+    {
+        const auto index = loadScalar<Integer>(indices + i * sizeof(Integer));
+        lowest = index < lowest ? index : lowest;
+        highest = index > highest ? index : highest;
+    }
+    return { lowest, highest };
+}
+
 struct KernelPicker
 {
     SimdKernels* kernels;
@@ -430,6 +545,11 @@ SimdKernels pickKernels(int operation, int wordBytes)
     return kernels;
 }
 
+IndexRange findRange(const char* indices, Index count, bool isWide)
+{
+    return (isWide ? rangeOf<std::int64_t> : rangeOf<std::int32_t>)(indices, count);
+}
+
 const char* targetName()
 {
     return hwy::TargetName(HWY_TARGET);
@@ -443,11 +563,17 @@ namespace gmx::prim::detail
 {
 
 HWY_EXPORT(pickKernels);
+HWY_EXPORT(findRange);
 HWY_EXPORT(targetName);
 
 SimdKernels simdKernels(int operation, int wordBytes)
 {
     return HWY_DYNAMIC_DISPATCH(pickKernels)(operation, wordBytes);
+}
+
+IndexRange rangeOfIndices(const char* indices, Index count, bool isWide)
+{
+    return HWY_DYNAMIC_DISPATCH(findRange)(indices, count, isWide);
 }
 
 void fenceStreamingStores()

@@ -53,6 +53,15 @@ struct SimdKernels
 //! Returns the loops for a place in ElementOperations, and a source of \p wordBytes.
 SimdKernels simdKernels(int operation, int wordBytes);
 
+struct IndexRange
+{
+    Index lowest;
+    Index highest;
+};
+
+//! Returns the extremes of \p count integers of 32 bits, or 64 if \p isWide. There is at least one.
+IndexRange rangeOfIndices(const char* indices, Index count, bool isWide);
+
 //! Makes this thread's streaming stores visible before its later stores.
 void fenceStreamingStores();
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <utility>
+#include <vector>
 
 #include "gromacs/gpu_utils/cpu/threads.h"
 #include "gromacs/gpu_utils/cuda/pointer_query.h"
@@ -46,6 +47,57 @@ double balancedShare(const CopyTask& task, Direction direction)
     return share < c_leastShare ? 0 : share;
 }
 
+//! How a GPU can reach the host side of a task.
+struct HostMemory
+{
+    HostMemory(const CopyTask& task, Direction direction) : reach(hostReach(task, direction))
+    {
+        const StridedBuffer& side = hostSide(task, direction);
+        const cudaMemoryType high =
+                side.data != nullptr ? memoryTypeOf(side.data) : cudaMemoryTypeUnregistered;
+        const cudaMemoryType low = side.isSplit() ? memoryTypeOf(side.data + side.lowOffset) : high;
+        isShared = high != cudaMemoryTypeUnregistered || low != high;
+        isManaged = high == cudaMemoryTypeManaged && low == high;
+        if (isShared && low == high && reach.size() > 0)
+        {
+            mapped = isManaged ? reach.begin : mappedAddress(reach);
+        }
+    }
+
+    //! Gives \p part the GPU's address for its host side.
+    void translate(CopyTask* part, Direction direction) const
+    {
+        char*& address = (direction == Direction::Upload ? part->from : part->to).data;
+        address = mapped + (address - reach.begin);
+    }
+
+    ByteRange reach;
+    //! The GPU's address for the start of that, or null.
+    char* mapped = nullptr;
+    //! Whether queued work may write to it.
+    bool isShared;
+    bool isManaged;
+};
+
+//! Queues all of \p tasks in place, for a graph.
+void capture(CopyLauncher* launcher, Direction direction, CopyTasks tasks)
+{
+    std::vector<CopyTask> inPlace(tasks.begin(), tasks.end());
+    for (CopyTask& task : inPlace)
+    {
+        if (const HostMemory memory(task, direction); memory.mapped != nullptr)
+        {
+            memory.translate(&task, direction);
+        }
+        else if (memory.reach.size() > 0)
+        {
+            fail<std::logic_error>("a CUDA graph captures an upload or download only if each host "
+                                   "array is pinned");
+        }
+    }
+    launcher->launchWithinDevice({ inPlace.data(), inPlace.size() }, direction);
+}
+
 class BusTransfer
 {
 public:
@@ -56,16 +108,10 @@ public:
 
     Ticket start(CopyTasks tasks)
     {
-        bool anyIsShared = false;
-        for (const CopyTask& task : tasks)
-        {
-            anyIsShared = requireMemory(task, direction_, stream_.device()) != HostMemory::Ordinary
-                          || anyIsShared;
-        }
         if (stream_.isCapturing())
         {
             fail<std::logic_error>("an upload or download works on the host too, so a CUDA graph "
-                                   "cannot capture it");
+                                   "captures only a prepared one, of pinned memory");
         }
         Index stagedBytes = 0;
         for (const CopyTask& task : tasks)
@@ -79,8 +125,10 @@ public:
         bool mustWait = direction_ == Direction::Download;
         for (CopyTask task : tasks)
         {
-            const Index image = tasks.count == 1 ? imageBytes(task, direction_) : 0;
-            const double share = anyIsShared ? takeDirectShare(&task) : 0;
+            const Index image = tasks.count == 1 && direction_ == Direction::Upload
+                                        ? imageBytes(task, direction_)
+                                        : 0;
+            const double share = takeDirectShare(&task);
             hasDirectShare_ = hasDirectShare_ || share > 0;
             mustWait = mustWait || hasDirectShare_ || task.isChecked();
             if (share == 0 && image > 0 && image <= c_mostImageBytes)
@@ -112,22 +160,18 @@ private:
     //! Takes from \p task the share that the GPU reads or writes in place, and returns that share.
     double takeDirectShare(CopyTask* task)
     {
-        const ByteRange reach = hostReach(*task, direction_);
-        const HostMemory memory = requireMemory(*task, direction_, stream_.device());
-        // The host cannot touch managed memory in stream order, so the GPU does all the work.
-        const bool isManaged = memory == HostMemory::Managed;
-        char* const mapped = isManaged                      ? reach.begin
-                             : memory == HostMemory::Pinned ? mappedAddress(reach)
-                                                            : nullptr;
-        const bool suitsBus = !task->isConstant() && isDenseOnHost(*task, direction_)
+        const HostMemory memory(*task, direction_);
+        const bool suitsBus = memory.mapped != nullptr && !task->isConstant()
+                              && isDenseOnHost(*task, direction_)
                               && !(direction_ == Direction::Download && task->arithmetic.adds);
-        double share = isManaged                       ? 1
-                       : mapped != nullptr && suitsBus ? balancedShare(*task, direction_)
-                                                       : 0;
-        if (direction_ == Direction::Upload && share < 1 && memory != HostMemory::Ordinary)
+        // The host cannot touch managed memory in stream order, so the GPU does all the work.
+        double share = memory.isManaged && memory.mapped != nullptr ? 1
+                       : suitsBus ? balancedShare(*task, direction_)
+                                  : 0;
+        if (direction_ == Direction::Upload && share < 1 && memory.isShared)
         {
             // Work that is still queued may write to the source, so the host must not read it yet.
-            if (mode_ == CallMode::Async && mapped != nullptr
+            if (mode_ == CallMode::Async && memory.mapped != nullptr
                 && !isFinished(cudaStreamQuery(stream_.native())))
             {
                 share = 1;
@@ -151,11 +195,10 @@ private:
                     sliced(*task, cut.axis, rest, extent - rest);
             if (direction_ == Direction::Download)
             {
-                ring_.noteDirectDownload(reach,
+                ring_.noteDirectDownload(memory.reach,
                                          launcher_.lastTicket() + 1); // Direct tasks go first.
             }
-            char*& address = (direction_ == Direction::Upload ? part.from : part.to).data;
-            address = mapped + (address - reach.begin);
+            memory.translate(&part, direction_);
             task->extents[cut.axis] = rest;
         }
         return share;
@@ -230,6 +273,11 @@ private:
 Ticket startBusTransfer(const GpuStream& stream, CopyLauncher& launcher, StagingRing& ring,
                         Direction direction, CallMode mode, CopyTasks tasks)
 {
+    if (mode == CallMode::Captured)
+    {
+        capture(&launcher, direction, tasks);
+        return 0;
+    }
     return BusTransfer(stream, launcher, ring, direction, mode).start(tasks);
 }
 

@@ -1,5 +1,5 @@
 /*! \internal \file
- * \brief The kernels that run tasks.
+ * \brief The two kernels that run tasks: one for items with a few lanes, and one for any tiles.
  */
 #ifndef MDPRIM_GPU_UTILS_TRANSFER_CUDA_COPY_KERNEL_H
 #define MDPRIM_GPU_UTILS_TRANSFER_CUDA_COPY_KERNEL_H
@@ -8,29 +8,27 @@
 
 #include "gromacs/gpu_utils/cuda/gpu_stream.h"
 #include "gromacs/gpu_utils/detail/stream_backend.h"
-#include "gromacs/gpu_utils/transfer/plan/conversion.h"
+#include "gromacs/gpu_utils/transfer/plan/item_job.h"
 #include "gromacs/gpu_utils/transfer/plan/tiling.h"
 
 namespace gmx::prim::detail
 {
 
-//! The most tasks that one launch takes: their descriptions fill 4 KiB of parameters.
+//! The most tasks that one launch takes. More parameters would slow every such launch down.
 constexpr int c_tasksPerLaunch = 4;
 
-struct Job
+struct TileJob
 {
     CopyTask task;
     Tiling tiling;
     Conversion conversion;
-    //! The task's place in ElementOperations.
-    int operation;
 };
 
 struct Signal
 {
-    //! May be null if there is no ticket and no checked task.
+    //! May be null if there is no ticket and no task that can fault.
     Mailbox* mailbox = nullptr;
-    //! Counts finished blocks, in device memory. Zero between launches.
+    //! Counts finished blocks, in device memory. Zero between launches. Null off the bus.
     unsigned* finishedBlocks = nullptr;
     //! What to post when all blocks have finished, or 0.
     Ticket ticket = 0;
@@ -39,9 +37,13 @@ struct Signal
     bool continuesTransfer = false;
 };
 
-//! Launches from one to c_tasksPerLaunch jobs, on at most \p maxBlocks each.
-void launchJobs(const GpuStream& stream, const Job* jobs, int count, unsigned maxBlocks,
-                const Signal& signal);
+//! Launches from one to c_tasksPerLaunch jobs, on \p blocks for each of the \p repeats of each.
+void launchItems(const GpuStream& stream, const ItemJob* jobs, int count, unsigned blocks,
+                 unsigned repeats, const Signal& signal);
+void launchSum(const GpuStream& stream, const ItemJob& job, const Addends& addends, unsigned blocks,
+               const Signal& signal);
+void launchTiles(const GpuStream& stream, const TileJob& job, unsigned blocks,
+                 const Signal& signal);
 
 //! Returns the newest architecture in this build that a GPU of \p capability can run, or 0.
 int compiledArchitecture(int capability);

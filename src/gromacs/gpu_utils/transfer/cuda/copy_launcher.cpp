@@ -1,15 +1,12 @@
 #include "gromacs/gpu_utils/transfer/cuda/copy_launcher.h"
 
 #include <algorithm>
-#include <climits>
-#include <utility>
 
 #include "gromacs/gpu_utils/cpu/spin_wait.h"
-#include "gromacs/gpu_utils/cuda/pointer_query.h"
 #include "gromacs/gpu_utils/cuda/runtime.h"
 #include "gromacs/gpu_utils/detail/message.h"
 #include "gromacs/gpu_utils/errors.h"
-#include "gromacs/gpu_utils/transfer/plan/element_operation.h"
+#include "gromacs/gpu_utils/transfer/cuda/launch_plan.h"
 
 namespace gmx::prim::detail
 {
@@ -19,34 +16,7 @@ namespace
 //! An event delays a small copy by a fifth, so several share one.
 constexpr Index c_bytesPerMark = Index{ 256 } << 10;
 
-Job jobOf(const TaskPart& part, Index wantedTiles)
-{
-    const Conversion conversion(*part.task);
-    return { *part.task, tilingOf(*part.task, part.ranges, wantedTiles), conversion,
-             ElementOperations::find(conversion) };
-}
-
 } // namespace
-
-HostMemory requireMemory(const CopyTask& task, Direction direction, Device gpu)
-{
-    const auto require = [&](const StridedBuffer& side, bool isOnHost, const char* what)
-    {
-        const Device device = isOnHost ? Device::cpu() : gpu;
-        const cudaMemoryType high = requireMemoryOf(device, what, side.data);
-        const cudaMemoryType low =
-                side.isSplit() ? requireMemoryOf(device, what, side.data + side.lowOffset) : high;
-        if (high == cudaMemoryTypeManaged && low == high)
-        {
-            return HostMemory::Managed;
-        }
-        return high == cudaMemoryTypeUnregistered && low == high ? HostMemory::Ordinary
-                                                                 : HostMemory::Pinned;
-    };
-    const HostMemory from = require(task.from, direction == Direction::Upload, "the source");
-    const HostMemory to = require(task.to, direction == Direction::Download, "the destination");
-    return direction == Direction::Upload ? from : to;
-}
 
 void CopyLauncher::prepareSignals()
 {
@@ -61,28 +31,10 @@ void CopyLauncher::prepareSignals()
     }
 }
 
-void CopyLauncher::launchWithinDevice(CopyTasks tasks)
+void CopyLauncher::launchWithinDevice(CopyTasks tasks, Direction direction)
 {
-    for (const CopyTask& task : tasks)
-    {
-        requireMemory(task, Direction::Copy, stream_.device());
-    }
-    if (std::any_of(tasks.begin(), tasks.end(),
-                    [](const CopyTask& task) { return task.isChecked(); }))
-    {
-        prepareSignals();
-    }
-    Job jobs[c_tasksPerLaunch];
-    int count = 0;
-    for (const CopyTask& task : tasks)
-    {
-        jobs[count++] =
-                jobOf({ &task, AxisRanges::whole(task) }, Index{ 2 } * stream_.multiprocessors());
-        if (count == c_tasksPerLaunch || &task + 1 == tasks.end())
-        {
-            launchJobs(stream_, jobs, std::exchange(count, 0), INT_MAX, { mailbox_ });
-        }
-    }
+    const auto launchNow = [&](const CopyLaunch& launch) { launch(stream_); };
+    LaunchPlanner(stream_, direction, launchNow).addAll(tasks);
 }
 
 void CopyLauncher::beginTransfer(CallMode mode)
@@ -94,18 +46,23 @@ void CopyLauncher::beginTransfer(CallMode mode)
 
 Ticket CopyLauncher::launchAcrossBus(Direction direction, const TaskPart* parts, int count)
 {
-    // These few blocks fill the bus, and leave most of the GPU to other streams.
-    constexpr unsigned c_blocks = 64;
-
     const Ticket ticket = lastTicket_ + 1;
     if (count > 0)
     {
-        Job jobs[c_tasksPerLaunch];
-        std::transform(parts, parts + count, jobs,
-                       [&](const TaskPart& part) { return jobOf(part, c_blocks); });
-        launchJobs(stream_, jobs, count, c_blocks,
-                   { mailbox_, static_cast<unsigned*>(finishedBlocks_.get()), ticket,
-                     direction == Direction::Download, continuesTransfer_ });
+        Signal signal = { mailbox_, static_cast<unsigned*>(finishedBlocks_.get()), 0,
+                          direction == Direction::Download, continuesTransfer_ };
+        const auto launchNow = [&](const CopyLaunch& launch)
+        {
+            launch(stream_, signal);
+            signal.continuesTransfer = true;
+        };
+        LaunchPlanner planner(stream_, direction, launchNow);
+        for (const TaskPart* part = parts; part != parts + count; ++part)
+        {
+            planner.add(*part->task, part->ranges);
+        }
+        signal.ticket = ticket;
+        launchNow(planner.last());
         lastPosted_ = ticket;
         unmarkedBytes_ = 0;
     }
@@ -169,11 +126,6 @@ void CopyLauncher::waitForAll()
 {
     check(cudaStreamSynchronize(stream_.native()), "waiting for a stream");
     knownFinished_.store(lastTicket_, std::memory_order_release);
-}
-
-void CopyLauncher::raiseValueFault()
-{
-    mailbox_->faults.raise(Fault::ValueRange);
 }
 
 } // namespace gmx::prim::detail

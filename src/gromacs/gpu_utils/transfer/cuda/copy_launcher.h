@@ -21,25 +21,14 @@ struct TaskPart
     AxisRanges ranges;
 };
 
-//! Where the first scalar of a task's host side lies. Queued work may write to the last two.
-enum class HostMemory
-{
-    Ordinary,
-    Pinned,
-    Managed
-};
-
-//! Throws std::invalid_argument if a side of \p task is not where its view said that it was.
-HostMemory requireMemory(const CopyTask& task, Direction direction, Device gpu);
-
 //! The stream's device must be current in each call.
 class CopyLauncher
 {
 public:
     explicit CopyLauncher(GpuStream& stream) : stream_(stream) {}
 
-    //! Queues tasks that touch device memory alone. A CUDA graph may capture them.
-    void launchWithinDevice(CopyTasks tasks);
+    //! Queues tasks whose memory the GPU can all reach, with no ticket. A graph may capture them.
+    void launchWithinDevice(CopyTasks tasks, Direction direction = Direction::Copy);
 
     //! Starts a transfer. Its launches may overlap each other, but no earlier work.
     void beginTransfer(CallMode mode);
@@ -56,8 +45,8 @@ public:
     //! Waits for the whole stream.
     void waitForAll();
 
-    //! Notes that a value did not fit its destination. Any thread may, within a transfer.
-    void raiseValueFault();
+    //! Returns where any thread may raise a fault, within a transfer.
+    Faults* faults() const { return &mailbox_->faults; }
 
 private:
     //! An event that stands in for the kernel that would post a ticket.

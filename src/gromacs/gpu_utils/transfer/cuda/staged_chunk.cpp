@@ -52,7 +52,7 @@ StagedChunk::StagedChunk(Direction direction, BusPath path, CopyTasks tasks, Byt
         next += bufferBytes(task, direction, path);
         hostBytes += leg.task.host.bytesTouched();
     }
-    lanes_ = hostBytes >= c_copiedBytesWorthThreads ? availableThreads() : 1;
+    lanes_ = hostBytes >= c_stagedBytesWorthThreads ? availableThreads() : 1;
     cacheUse_ = { storesFor(direction, path, static_cast<Index>(buffer.size()), lanes_),
                   path == BusPath::Chunked || hostBytes > lanes_ * cacheSizes().warmWork() };
 
@@ -117,10 +117,10 @@ void StagedChunk::runLanes(CopyLauncher* launcher, int round, int thread, int th
             const AxisRanges ranges = rangesOf(*leg, round, round + 1);
             const Index first = ranges.first + lane * ranges.pitch;
             const Index count = std::min(ranges.count, task.extents[ranges.axis] - first);
-            if (task.size() > 0 && count > 0
-                && !copyOnHost(simplified(sliced(task, ranges.axis, first, count)), cacheUse_))
+            if (task.size() > 0 && count > 0)
             {
-                launcher->raiseValueFault();
+                copyOnHost(simplified(sliced(task, ranges.axis, first, count)), cacheUse_,
+                           launcher->faults());
             }
         }
     }
@@ -179,6 +179,8 @@ void StagedChunk::fetch(CopyLauncher* launcher)
 
 void StagedChunk::unpack(CopyLauncher* launcher) const
 {
+    // The first round may lie behind a long kernel, and the others follow it closely.
+    launcher->waitFor(ticket_ - static_cast<Ticket>(rounds_ - 1));
     std::atomic<bool> hasFailed = false;
     const auto arrives = [&](Ticket ticket, int thread)
     {

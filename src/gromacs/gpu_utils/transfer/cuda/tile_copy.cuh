@@ -40,7 +40,7 @@ __device__ void fetch(char* slot, const char* address, const StridedBuffer& side
 }
 
 template<typename From, Lookup Kind>
-__device__ void readScalars(const Job& job, Cursor cursor, char* shared)
+__device__ void readScalars(const TileJob& job, Cursor cursor, char* shared)
 {
     // A batch waits for its entries before it can start a load, so the cheap ones come in pairs.
     constexpr int c_count = std::is_same_v<From, AnyScalar> ? 1
@@ -68,24 +68,24 @@ __device__ void readScalars(const Job& job, Cursor cursor, char* shared)
 }
 
 //! Starts this thread's loads of the tile. `__pipeline_wait_prior(0)` waits for them.
-template<typename Operation, bool HasLinear>
-__device__ void readTile(const Job& job, const Cursor& cursor, char* shared)
+template<typename Operation>
+__device__ void readTile(const TileJob& job, const Cursor& cursor, char* shared)
 {
     if (Operation(job.conversion).readsSource())
     {
-        withLookup<HasLinear>(job.tiling.read,
-                              [&](auto kind)
-                              {
-                                  readScalars<typename Operation::From, decltype(kind)::value>(
-                                          job, cursor, shared);
-                              });
+        withLookup(job.tiling.read,
+                   [&](auto kind)
+                   {
+                       readScalars<typename Operation::From, decltype(kind)::value>(job, cursor,
+                                                                                    shared);
+                   });
         __pipeline_commit();
     }
 }
 
 //! Writes this thread's scalars, with each batch's loads ahead of its stores.
 template<typename Operation, Lookup Kind>
-__device__ bool writeScalars(const Job& job, Cursor cursor, const char* shared)
+__device__ unsigned writeScalars(const TileJob& job, Cursor cursor, const char* shared)
 {
     using From = typename Operation::From;
     using To = typename Operation::To;
@@ -94,6 +94,7 @@ __device__ bool writeScalars(const Job& job, Cursor cursor, const char* shared)
     const TileWalk& walk = job.tiling.write;
     const Operation operation(job.conversion);
 
+    unsigned faults = 0;
     bool fits = true;
 #pragma unroll 1
     for (; cursor.left > 0; cursor.advance(walk, c_count))
@@ -131,21 +132,25 @@ __device__ bool writeScalars(const Job& job, Cursor cursor, const char* shared)
                                       parameterOf<Operation>(task.parameters[component]), &fits),
                             task.to.type, task.to.lowOffset);
             }
-            else if (Kind != Lookup::None && task.fillsHoles && i * walk.step < cursor.left)
+            else if (Kind != Lookup::None && i * walk.step < cursor.left)
             {
-                storeScalar(addresses[i], AnyScalar{ task.fills[component] }.as<To>(), task.to.type,
-                            task.to.lowOffset);
+                faults |= faultsOfSkipping(entries[i], task.holes);
+                if (task.fillsHoles())
+                {
+                    storeScalar(addresses[i], AnyScalar{ task.fills[component] }.as<To>(),
+                                task.to.type, task.to.lowOffset);
+                }
             }
         }
     }
-    return fits;
+    return faults | (fits ? 0 : faultBit(Fault::ValueRange));
 }
 
-//! Writes this thread's part of the tile, and returns whether its values fitted.
-template<typename Operation, bool HasLinear>
-__device__ bool writeTile(const Job& job, const Cursor& cursor, const char* shared)
+//! Writes this thread's part of the tile, and returns its faults.
+template<typename Operation>
+__device__ unsigned writeTile(const TileJob& job, const Cursor& cursor, const char* shared)
 {
-    return withLookup<HasLinear>(
+    return withLookup(
             job.tiling.write, [&](auto kind)
             { return writeScalars<Operation, decltype(kind)::value>(job, cursor, shared); });
 }

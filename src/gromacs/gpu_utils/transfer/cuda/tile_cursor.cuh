@@ -15,20 +15,16 @@ namespace gmx::prim::detail
 template<Lookup Kind>
 using Entry = std::conditional_t<Kind == Lookup::General, Index, int>;
 
-/*! \brief Calls `work(kind)` with the walk's Lookup as a constant.
- *
- * Without \p HasLinear the general lookup stands in for the linear one, which saves registers.
- */
-template<bool HasLinear, typename Work>
+//! Calls `work(kind)` with the walk's Lookup as a constant.
+template<typename Work>
 __device__ __forceinline__ auto withLookup(const TileWalk& walk, const Work& work)
 {
     if (walk.lookup == Lookup::None)
     {
         return work(std::integral_constant<Lookup, Lookup::None>());
     }
-    return HasLinear && walk.lookup == Lookup::Linear
-                   ? work(std::integral_constant<Lookup, Lookup::Linear>())
-                   : work(std::integral_constant<Lookup, Lookup::General>());
+    return walk.lookup == Lookup::Linear ? work(std::integral_constant<Lookup, Lookup::Linear>())
+                                         : work(std::integral_constant<Lookup, Lookup::General>());
 }
 
 //! One thread's way through a tile on one side.
@@ -48,8 +44,8 @@ struct Cursor
 
     //! Moves to this thread's place along \p axis, where the tile has \p limit indices from \p
     //! first.
-    __device__ void enter(const Job& job, const TileWalk& walk, const StridedBuffer& side, int axis,
-                          Index first, int limit)
+    __device__ void enter(const TileJob& job, const TileWalk& walk, const StridedBuffer& side,
+                          int axis, Index first, int limit)
     {
         const int index = walk.start(axis, static_cast<int>(threadIdx.x));
         const Index position = first + index;
@@ -71,7 +67,8 @@ struct Cursor
         left -= steps * walk.step;
     }
 
-    //! Gets the map's entries for the next steps. They are negative for holes, and past the end.
+    //! Gets the map's entries for the next steps. They are -1 for holes and past the end, and
+    //! less for a bad index.
     template<Lookup Kind, int Count>
     __device__ void loadEntries(const CopyTask& task, const TileWalk& walk,
                                 Entry<Kind> (&entries)[Count]) const
@@ -87,6 +84,11 @@ struct Cursor
             if (Kind == Lookup::General && entries[i] == 0 && task.isMapped())
             {
                 entries[i] = static_cast<Entry<Kind>>(task.map[item + i * walk.itemStep]);
+            }
+            if (Kind != Lookup::None && task.map.isUnchecked && task.isMapped()
+                && entries[i] >= task.map.bound)
+            {
+                entries[i] = MapIndices::c_outside;
             }
         }
     }
@@ -115,7 +117,7 @@ struct TileCursors
 };
 
 //! Places this thread in tile \p number. Every thread does so for each tile, so it is kept short.
-__device__ inline TileCursors enterTile(const Job& job, std::uint32_t number)
+__device__ inline TileCursors enterTile(const TileJob& job, std::uint32_t number)
 {
     const CopyTask& task = job.task;
     const Tiling& tiling = job.tiling;

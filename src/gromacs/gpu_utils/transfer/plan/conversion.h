@@ -77,12 +77,34 @@ struct AnyScalar
 using Doubts = std::uint64_t;
 //! The double is the nearest one to the source, but may differ from it.
 constexpr Doubts c_rounded = 1;
-//! The result may be wrong, or out of range.
-constexpr Doubts c_unsure = 2;
+//! Any of these says that the result may be wrong, or out of range.
+constexpr Doubts c_unsure = ~c_rounded;
 
 MDPRIM_INLINE void doubt(Doubts* doubts, bool holds, Doubts flag = c_unsure)
 {
     *doubts |= holds ? flag : 0;
+}
+
+// Few SIMD levels convert between doubles and 64-bit integers, and a compiler will not vectorise a
+// cast that needs a guard. But the last bits of this number plus a small whole one are that
+// integer.
+constexpr double c_carrier = 0x1.8p52;
+
+//! Returns the nearest integer to \p value if that is below 2^51 in size, and else a larger one.
+MDPRIM_INLINE std::uint64_t smallInteger(double value)
+{
+    return AnyScalar::of(value + c_carrier).bits - AnyScalar::of(c_carrier).bits;
+}
+
+template<typename Integer>
+MDPRIM_INLINE double nearestDouble(Integer value)
+{
+    constexpr std::uint64_t c_bias = std::is_signed_v<Integer> ? 1U << 31U : 0;
+    const auto bits = static_cast<std::uint64_t>(value);
+    const auto carried = [](std::uint64_t small)
+    { return AnyScalar{ AnyScalar::of(c_carrier).bits | small }.as<double>(); };
+    return (carried(bits >> 32U ^ c_bias) - (c_carrier + c_bias)) * 0x1p32
+           + (carried(bits & UINT32_MAX) - c_carrier);
 }
 
 template<typename From>
@@ -91,11 +113,14 @@ MDPRIM_INLINE double widened(From value, [[maybe_unused]] const Conversion& conv
 {
     if constexpr (std::is_same_v<From, FixedPoint>)
     {
-        const auto units = static_cast<double>(value.units);
-        const bool divides = conversion.fromUnit == 0;
-        doubt(doubts, std::fabs(units) >= 0x1p53, divides ? c_unsure : c_rounded);
-        doubt(doubts, divides, c_rounded);
-        return divides ? units / conversion.fromScale : units * conversion.fromUnit;
+        const double units = nearestDouble(value.units);
+        if (conversion.fromUnit != 0)
+        {
+            doubt(doubts, std::fabs(units) >= 0x1p53, c_rounded);
+            return units * conversion.fromUnit;
+        }
+        *doubts |= std::fabs(units) >= 0x1p53 ? c_unsure : c_rounded;
+        return units / conversion.fromScale;
     }
     else if constexpr (std::is_same_v<From, DoubleSingle>)
     {
@@ -105,14 +130,15 @@ MDPRIM_INLINE double widened(From value, [[maybe_unused]] const Conversion& conv
         doubt(doubts, (sum - high != low) | (sum - low != high), c_rounded);
         return sum;
     }
+    else if constexpr (std::is_integral_v<From> && sizeof(From) == 8)
+    {
+        const double wide = nearestDouble(value);
+        doubt(doubts, std::fabs(wide) >= 0x1p53, c_rounded);
+        return wide;
+    }
     else
     {
-        const auto wide = static_cast<double>(value);
-        if constexpr (std::is_integral_v<From> && sizeof(From) == 8)
-        {
-            doubt(doubts, std::fabs(wide) >= 0x1p53, c_rounded);
-        }
-        return wide;
+        return static_cast<double>(value);
     }
 }
 
@@ -130,67 +156,93 @@ MDPRIM_INLINE DoubleSingle joinedWords(float high, float low)
 template<typename Integer>
 MDPRIM_INLINE Integer sumOfWholes(Integer old, double term, Doubts* doubts)
 {
-    if constexpr (sizeof(Integer) < 8)
+    constexpr unsigned c_bits = 8 * sizeof(Integer);
+    constexpr std::uint64_t c_half = std::uint64_t{ 1 } << (c_bits - 1);
+    const auto before = static_cast<std::uint64_t>(old); // NOLINT(bugprone-signed-char-misuse)
+    if constexpr (c_bits < 64)
     {
-        constexpr double c_count = std::uint64_t{ 1 } << 8 * sizeof(Integer);
-        constexpr double c_lowest = std::is_signed_v<Integer> ? -c_count / 2 : 0;
-        const double sum = old != 0 ? old + term : term;
-        const bool fits = (sum >= c_lowest) & (sum < c_lowest + c_count);
-        doubt(doubts, !fits);
-        return static_cast<Integer>(fits ? sum : 0);
+        const std::uint64_t sum = before + smallInteger(term);
+        *doubts |= (sum + (std::is_signed_v<Integer> ? c_half : 0)) & ~(2 * c_half - 1);
+        return static_cast<Integer>(sum);
     }
     else
     {
-        const bool fits = std::fabs(term) < 0x1p63;
-        const auto whole = static_cast<std::int64_t>(fits ? term : 0);
-        const auto sum = static_cast<Integer>(static_cast<std::uint64_t>(old)
-                                              + static_cast<std::uint64_t>(whole));
-        doubt(doubts, !fits | ((whole < 0) != (sum < old)));
-        return sum;
+        const double upper = term * 0x1p-32;
+        const std::uint64_t whole = (smallInteger(upper) << 32U)
+                                    + smallInteger(term - (upper + c_carrier - c_carrier) * 0x1p32);
+        const std::uint64_t sum = before + whole;
+        doubt(doubts, !(std::fabs(term) < 0x1p63));
+        *doubts |=
+                (before ^ sum) & (whole ^ sum ^ (std::is_signed_v<Integer> ? 0 : c_half)) & c_half;
+        return static_cast<Integer>(sum);
     }
 }
 
-//! Returns what a destination that holds \p old becomes. \p term may be c_rounded if \p isRounded.
+//! Returns what a destination that holds \p old becomes.
 template<typename To>
-MDPRIM_INLINE To narrowed(double term, bool isRounded, To old, const Conversion& conversion,
+MDPRIM_INLINE To narrowed(double term, To old, const Conversion& conversion,
                           [[maybe_unused]] Doubts* doubts)
 {
     const bool adds = conversion.arithmetic.adds;
     if constexpr (std::is_same_v<To, FixedPoint>)
     {
-        const double product = term * conversion.toScale;
-        const double units = std::rint(product);
-        const bool isNearTie = 0.5 - std::fabs(product - units) <= std::fabs(product) * 0x1p-51;
-        doubt(doubts, (isRounded | !conversion.scalesExactly) & isNearTie);
-        return { sumOfWholes<std::int64_t>(adds ? old.units : 0, units, doubts) };
+        return { sumOfWholes<std::int64_t>(adds ? old.units : 0,
+                                           std::rint(term * conversion.toScale), doubts) };
     }
     else if constexpr (std::is_integral_v<To>)
     {
-        const double whole = std::trunc(term);
-        doubt(doubts, isRounded & (whole == term) & (term != 0));
-        return sumOfWholes<To>(adds ? old : 0, whole, doubts);
+        return sumOfWholes<To>(adds ? old : 0, std::trunc(term), doubts);
     }
     else
     {
         Doubts ignored = 0;
         const double sum = adds ? widened(old, conversion, &ignored) + term : term;
-        const auto high = static_cast<float>(sum);
         if constexpr (std::is_same_v<To, DoubleSingle>)
         {
-            doubt(doubts, isRounded & !adds);
+            const auto high = static_cast<float>(sum);
             return joinedWords(high, static_cast<float>(sum - high));
-        }
-        else if constexpr (std::is_same_v<To, float>)
-        {
-            const bool isTie = AnyScalar::of(sum).bits << 35U == std::uint64_t{ 1 } << 63U;
-            const bool isSubnormal = (std::fabs(sum) < FLT_MIN) & (sum != 0);
-            doubt(doubts, isRounded & !adds & (isTie | isSubnormal));
-            return high;
         }
         else
         {
-            return sum;
+            return static_cast<To>(sum);
         }
+    }
+}
+
+//! Returns whether narrowed() rounds a number that has been rounded before, given the source's \p
+//! doubts.
+MDPRIM_INLINE bool roundsTwice(const Conversion& conversion, Doubts doubts)
+{
+    const bool isWhole = conversion.to == ScalarType::FixedPoint || isInteger(conversion.to);
+    const bool needsMore =
+            isWhole || (!conversion.arithmetic.adds && conversion.to != ScalarType::Double);
+    return !conversion.scalesExactly
+           || (needsMore && !conversion.arithmetic.isScaled && (doubts & c_rounded) != 0);
+}
+
+//! Doubts a \p term that roundsTwice(), if it lies where that can matter to a \p To.
+template<typename To>
+MDPRIM_INLINE void doubtBoundary([[maybe_unused]] double term,
+                                 [[maybe_unused]] const Conversion& conversion, Doubts* doubts)
+{
+    if constexpr (std::is_same_v<To, FixedPoint>)
+    {
+        const double product = term * conversion.toScale;
+        doubt(doubts,
+              0.5 - std::fabs(product - std::rint(product)) <= std::fabs(product) * 0x1p-51);
+    }
+    else if constexpr (std::is_integral_v<To>)
+    {
+        doubt(doubts, (std::trunc(term) == term) & (term != 0));
+    }
+    else if constexpr (std::is_same_v<To, float>)
+    {
+        doubt(doubts, AnyScalar::of(term).bits << 35U == std::uint64_t{ 1 } << 63U);
+        doubt(doubts, (std::fabs(term) < FLT_MIN) & (term != 0));
+    }
+    else
+    {
+        doubt(doubts, true);
     }
 }
 
@@ -265,8 +317,7 @@ convertedExactly(AnyScalar value, double wide, AnyScalar old, double origin, Con
                 conversion.to,
                 [&](auto to)
                 {
-                    const auto sum =
-                            narrowed(term, false, old.as<decltype(to)>(), conversion, &none);
+                    const auto sum = narrowed(term, old.as<decltype(to)>(), conversion, &none);
                     return AnyResult{ AnyScalar::of(sum), true };
                 });
     }
@@ -291,13 +342,15 @@ convertedAny(AnyScalar value, AnyScalar old, double origin, const Conversion& co
             [&](auto from) { return widened(value.as<decltype(from)>(), conversion, &doubts); });
     const bool isScaled = conversion.arithmetic.isScaled;
     const double term = isScaled ? scaled(wide, origin, conversion) : wide;
-    const bool isRounded = !isScaled && (doubts & c_rounded) != 0;
     const AnyScalar result = visitType<ConvertibleTypes>(
             conversion.to,
             [&](auto to)
             {
-                return AnyScalar::of(
-                        narrowed(term, isRounded, old.as<decltype(to)>(), conversion, &doubts));
+                if (roundsTwice(conversion, doubts))
+                {
+                    doubtBoundary<decltype(to)>(term, conversion, &doubts);
+                }
+                return AnyScalar::of(narrowed(term, old.as<decltype(to)>(), conversion, &doubts));
             });
     return (doubts & c_unsure) == 0 ? AnyResult{ result, true }
                                     : convertedExactly(value, wide, old, origin, conversion);

@@ -111,11 +111,12 @@ CopyTask sliced(CopyTask task, int axis, Index first, Index count)
 
 CopyTask simplified(CopyTask task)
 {
+    task.followers = 0;
     const StartShifts shifts = mergeAxes(task.extents, task.to.strides, task.from.strides,
                                          axesByStride(task.extents, task.to), fixedAxesOf(task));
     task.to.data += shifts.leader;
     task.from.data += task.isConstant() ? 0 : shifts.follower;
-    if (task.isCopy() && !task.isConstant() && !task.fillsHoles)
+    if (task.isCopy() && !task.isConstant() && !task.fillsHoles())
     {
         widenWords(&task);
     }

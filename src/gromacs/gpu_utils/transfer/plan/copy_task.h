@@ -5,18 +5,16 @@
 #define MDPRIM_GPU_UTILS_TRANSFER_PLAN_COPY_TASK_H
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
 
 #include "gromacs/gpu_utils/arrays/region.h"
+#include "gromacs/gpu_utils/detail/faults.h"
 #include "gromacs/gpu_utils/layout.h"
+#include "gromacs/gpu_utils/transfer/limits.h"
 #include "gromacs/math/host_device.h"
 
 namespace gmx::prim::detail
 {
-
-//! The most components that can each have an origin or a fill value of their own.
-constexpr int c_valueSlots = 4;
 
 inline Index roundedUp(Index count, Index multiple)
 {
@@ -26,14 +24,26 @@ inline Index roundedUp(Index count, Index multiple)
 //! An IndexMap's entries, from position `first` on.
 struct MapIndices
 {
+    //! What a GPU stores for an index that is out of range, or that a scatter has met before.
+    static constexpr int c_outside = -2;
+    static constexpr int c_repeated = INT32_MIN + 1;
+
     const std::int32_t* onHost = nullptr;
     const std::int32_t* onDevice = nullptr;
     Index first = 0;
     Index bound = 0;
     bool isWide = false;
+    //! Whether there may be any.
     bool hasHoles = false;
+    //! Whether `onDevice` may hold bad indices.
+    bool isUnchecked = false;
     //! Whether the entries jump about so much that the hardware cannot prefetch their items.
     bool isScattered = false;
+
+    bool isItem(Index entry) const
+    {
+        return static_cast<std::uint64_t>(entry) < static_cast<std::uint64_t>(bound);
+    }
 
     MDPRIM_HOST_DEVICE Index operator[](Index position) const
     {
@@ -60,6 +70,40 @@ enum class MapRole : std::uint8_t
     Mask
 };
 
+//! What a gather does where its map has no item.
+enum class Holes : std::uint8_t
+{
+    Kept,
+    Filled,
+    //! With the nearest value to a constant that the destination cannot hold, which is a fault.
+    FilledOutOfRange
+};
+
+//! Lets a loop gather its faults in a register.
+MDPRIM_HOST_DEVICE constexpr unsigned faultBit(Fault fault)
+{
+    return 1U << static_cast<unsigned>(fault);
+}
+
+//! Returns the faults of a position whose \p entry is no item.
+MDPRIM_HOST_DEVICE inline unsigned faultsOfSkipping(Index entry, Holes holes)
+{
+    return entry == -1 ? (holes == Holes::FilledOutOfRange ? faultBit(Fault::ValueRange) : 0)
+           : entry == MapIndices::c_repeated ? faultBit(Fault::MapDuplicate)
+                                             : faultBit(Fault::MapIndex);
+}
+
+MDPRIM_HOST_DEVICE inline void raiseEach(unsigned bits, Faults* faults)
+{
+    for (int kind = 0; bits != 0; ++kind, bits >>= 1U)
+    {
+        if ((bits & 1U) != 0)
+        {
+            faults->raise(static_cast<Fault>(kind));
+        }
+    }
+}
+
 //! What is computed besides the conversion.
 struct Arithmetic
 {
@@ -80,17 +124,23 @@ struct CopyTask
     Arithmetic arithmetic;
     //! The bits of an origin; if there is no source, those of the destination's constant.
     std::uint64_t parameters[c_valueSlots] = {};
-    //! What holes get if `fillsHoles`, as the destination's bits.
+    //! What holes get if they are filled, as the destination's bits.
     std::uint64_t fills[c_valueSlots] = {};
     //! The axis that picks from those two lists, or -1 if their first entries serve all.
     int componentAxis = -1;
     MapRole mapRole = MapRole::None;
-    bool fillsHoles = false;
+    Holes holes = Holes::Kept;
+    /*! \brief How many of the next tasks form a chain with this one: sums and clearings.
+     *
+     * All have the same extents, and each index passes through them in order.
+     */
+    std::uint8_t followers = 0;
 
     Index size() const { return extents[0] * extents[1] * extents[2] * extents[3]; }
     Index bytesTouched() const { return size() * (sizeOf(from.type) + sizeOf(to.type)); }
     MDPRIM_HOST_DEVICE bool isConstant() const { return from.data == nullptr; }
     MDPRIM_HOST_DEVICE bool isMapped() const { return mapRole != MapRole::None; }
+    MDPRIM_HOST_DEVICE bool fillsHoles() const { return holes != Holes::Kept; }
     //! Whether axis 0 is more than a stride on each side.
     bool hasIrregularItems() const { return isMapped() || from.isPacked() || to.isPacked(); }
     //! Whether the bits arrive unchanged.
@@ -103,6 +153,8 @@ struct CopyTask
     {
         return !isCopy() && (isInteger(to.type) || to.type == ScalarType::FixedPoint);
     }
+    //! Whether a kernel may have something to report.
+    bool mayFault() const { return isChecked() || (isMapped() && map.isUnchecked); }
 };
 
 //! Returns the scalars on \p side of \p task, as if it had no map.

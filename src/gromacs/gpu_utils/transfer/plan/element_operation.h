@@ -155,13 +155,13 @@ struct TypedOperation
             double wide = 0;
             if constexpr (std::is_same_v<From, FixedPoint>)
             {
-                wide = static_cast<double>(value.units) * conversion_.fromUnit;
+                wide = nearestDouble(value.units) * conversion_.fromUnit;
             }
             else
             {
                 wide = widened(value, conversion_, &none);
             }
-            return narrowed(scaled(wide, parameter, conversion_), false, old, conversion_, &none);
+            return narrowed(scaled(wide, parameter, conversion_), old, conversion_, &none);
         }
     }
 
@@ -215,6 +215,9 @@ struct TypeTag
 template<typename... Operations>
 struct OperationList
 {
+    template<typename Last>
+    using With = OperationList<Operations..., Last>;
+
     static constexpr int c_last = sizeof...(Operations) - 1;
 
     //! Returns the place of the first operation that can do \p conversion.
@@ -234,27 +237,29 @@ struct OperationList
     }
 };
 
-//! The operations that engines run in every step get loops of their own. Any task finds one.
-using ElementOperations = OperationList<
-        TypedOperation<ElementMode::Copy, std::uint32_t>,
-        TypedOperation<ElementMode::Copy, std::uint64_t>,
-        TypedOperation<ElementMode::Cast, double, float>,
-        TypedOperation<ElementMode::Cast, float, double>,
-        TypedOperation<ElementMode::Add, float, double>, TypedOperation<ElementMode::Add, float>,
-        TypedOperation<ElementMode::Add, double>,
-        TypedOperation<ElementMode::Constant, std::uint32_t>,
-        TypedOperation<ElementMode::Constant, std::uint64_t>,
-        TypedOperation<ElementMode::Copy, std::uint8_t>,
-        TypedOperation<ElementMode::Copy, std::uint16_t>,
-        TypedOperation<ElementMode::Constant, std::uint8_t>,
-        TypedOperation<ElementMode::Constant, std::uint16_t>,
-        TypedOperation<ElementMode::Copy, DoubleSingle>,
-        TypedOperation<ElementMode::Cast, std::int32_t, float>,
-        TypedOperation<ElementMode::Scale, double, float>,
-        TypedOperation<ElementMode::Scale, double, DoubleSingle>,
-        TypedOperation<ElementMode::Scale, FixedPoint, double>,
-        TypedOperation<ElementMode::ScaleAndAdd, float, double>,
-        TypedOperation<ElementMode::ScaleAndAdd, FixedPoint, double>, GeneralOperation>;
+//! The operations that engines run in every step get loops of their own.
+using TypedOperations = OperationList<TypedOperation<ElementMode::Copy, std::uint32_t>,
+                                      TypedOperation<ElementMode::Copy, std::uint64_t>,
+                                      TypedOperation<ElementMode::Cast, double, float>,
+                                      TypedOperation<ElementMode::Cast, float, double>,
+                                      TypedOperation<ElementMode::Add, float, double>,
+                                      TypedOperation<ElementMode::Add, float>,
+                                      TypedOperation<ElementMode::Add, double>,
+                                      TypedOperation<ElementMode::Constant, std::uint32_t>,
+                                      TypedOperation<ElementMode::Constant, std::uint64_t>,
+                                      TypedOperation<ElementMode::Copy, std::uint8_t>,
+                                      TypedOperation<ElementMode::Copy, std::uint16_t>,
+                                      TypedOperation<ElementMode::Constant, std::uint8_t>,
+                                      TypedOperation<ElementMode::Constant, std::uint16_t>,
+                                      TypedOperation<ElementMode::Copy, DoubleSingle>,
+                                      TypedOperation<ElementMode::Cast, std::int32_t, float>,
+                                      TypedOperation<ElementMode::Scale, double, float>,
+                                      TypedOperation<ElementMode::Scale, double, DoubleSingle>,
+                                      TypedOperation<ElementMode::Scale, FixedPoint, double>,
+                                      TypedOperation<ElementMode::ScaleAndAdd, float, double>,
+                                      TypedOperation<ElementMode::ScaleAndAdd, FixedPoint, double>>;
+//! Any task finds one of these.
+using ElementOperations = TypedOperations::With<GeneralOperation>;
 
 } // namespace gmx::prim::detail
 

@@ -66,7 +66,7 @@ Index plainCopyBytes(const CopyTask& task)
 Index imageBytes(const CopyTask& task, Direction direction)
 {
     const bool isUpload = direction == Direction::Upload;
-    const bool keepsSome = task.arithmetic.adds || (task.map.hasHoles && !task.fillsHoles);
+    const bool keepsSome = task.arithmetic.adds || (task.map.hasHoles && !task.fillsHoles());
     if (task.isConstant() || (task.isMapped() && !indexesHost(task, direction))
         || (isUpload && keepsSome))
     {
@@ -109,7 +109,7 @@ StagedTask staged(const CopyTask& task, Direction direction, char* buffer)
         (convertsBeforeBuffer(task) ? out : in).arithmetic = {};
         std::fill_n((convertsBeforeBuffer(task) ? out : in).parameters, c_valueSlots, 0);
         // The buffer is indexed by the map's positions. A gather's holes stay unwritten in it.
-        in.fillsHoles = false;
+        in.holes = Holes::Kept;
         in.mapRole = task.mapRole == MapRole::Gather ? MapRole::Gather : MapRole::None;
         if (task.mapRole == MapRole::Gather)
         {

@@ -7,12 +7,11 @@
 #include "gromacs/gpu_utils/arrays/checks.h"
 #include "gromacs/gpu_utils/cpu/float_mode.h"
 #include "gromacs/gpu_utils/detail/message.h"
+#include "gromacs/gpu_utils/transfer/map_state.h"
 #include "gromacs/gpu_utils/transfer/plan/conversion.h"
 
 namespace gmx::prim::detail
 {
-
-static_assert(c_valueSlots == c_maxComponentValues);
 
 namespace
 {
@@ -49,63 +48,52 @@ int componentAxisOf(const AnyArray& array)
     return std::clamp(rank - 1, 1, c_scalarAxes - 1);
 }
 
-void checkDevices(const Transfer& transfer, Direction direction, Device device)
+void checkOptions(const Transfer& transfer, Direction direction)
 {
     const TransferSettings& settings = transfer.options().settings();
-    const Device source = direction == Direction::Upload ? Device::cpu() : device;
-    requireDevice("the source", transfer.from().device, source);
-    requireDevice("the destination", transfer.to().device,
-                  direction == Direction::Download ? Device::cpu() : device);
-    if (settings.laneSource)
+    const bool sums = settings.addends[0].has_value();
+    if (!transfer.to().array.isNumeric
+        && (settings.laneSource || settings.laneConstant || settings.origin || settings.factor
+            || settings.adds || sums || settings.fill))
     {
-        requireDevice("the fourth lane's source", settings.laneSource->device, source);
+        fail("a type that is not a number is only copied, but got an origin, factor, sum, fill or "
+             "fourth lane");
     }
-    for (const IndexMap* map : { settings.gather, settings.scatter })
+    if (settings.scatter != nullptr && (settings.gather != nullptr || sums))
     {
-        if (map != nullptr && map->device() != device)
-        {
-            fail("the index map must be built for ", device, ", but it is for ", map->device());
-        }
+        fail("a transfer that scatters neither gathers nor adds further arrays, but got both");
+    }
+    if ((sums || settings.clearsSource) && direction != Direction::Copy)
+    {
+        fail("only a copy adds further arrays or clears its source; do that before or after the "
+             "bus");
+    }
+    if (settings.clearsSource && !transfer.isSourceWritable())
+    {
+        fail("a source that is cleared must be writable, but it is const");
     }
 }
 
-void checkMap(const IndexMap& map, const char* listed, Index positions, const char* indexed,
+void checkMap(Index size, Index bound, const char* listed, Index positions, const char* indexed,
               Index items)
 {
-    if (map.size() != positions)
+    if (size != positions)
     {
         fail("the index map needs an entry for each of the ", positions, " items of the ", listed,
-             ", but has ", map.size());
+             ", but has ", size);
     }
-    if (map.bound() > items)
+    if (bound > items)
     {
-        fail("the index map was built for ", map.bound(), " items, but the ", indexed, " has only ",
+        fail("the index map was built for ", bound, " items, but the ", indexed, " has only ",
              items);
     }
 }
 
-void checkExtents(const Region& from, const Region& to, const TransferSettings& settings)
+void checkExtents(const Region& from, const Region& to, int firstAxis, const char* name)
 {
-    if (settings.gather != nullptr && settings.scatter != nullptr)
+    if (!std::equal(from.extents + firstAxis, std::end(from.extents), to.extents + firstAxis))
     {
-        fail("a transfer gathers or scatters, but got a map for both");
-    }
-    if (settings.gather != nullptr)
-    {
-        checkMap(*settings.gather, "destination", to.extents[0], "source", from.extents[0]);
-    }
-    if (settings.scatter != nullptr)
-    {
-        checkMap(*settings.scatter, "source", from.extents[0], "destination", to.extents[0]);
-        if (const auto twice = settings.scatter->duplicate())
-        {
-            fail("a scatter's targets must differ, but the map has ", *twice, " more than once");
-        }
-    }
-    const int first = settings.gather != nullptr || settings.scatter != nullptr ? 1 : 0;
-    if (!std::equal(from.extents + first, std::end(from.extents), to.extents + first))
-    {
-        fail("the destination needs the source's extents, ", Extents{ from }, ", but has ",
+        fail("the destination needs ", name, "'s extents, ", Extents{ from }, ", but has ",
              Extents{ to });
     }
 }
@@ -120,8 +108,9 @@ void checkComponentValues(const char* what, const std::optional<ComponentValues>
     }
 }
 
-//! Returns \p value as the bits that \p side stores for it.
-std::uint64_t encoded(const Constant& constant, const StridedBuffer& side)
+//! Returns the bits that \p side stores for \p constant. If they differ it clears \p fits, or
+//! throws.
+std::uint64_t encoded(const Constant& constant, const StridedBuffer& side, bool* fits = nullptr)
 {
     const DefaultFloatMode mode;
     CopyTask task;
@@ -135,7 +124,11 @@ std::uint64_t encoded(const Constant& constant, const StridedBuffer& side)
                                                 + constant.lost);
     }
     const AnyResult result = convertedAny(value, {}, 0, Conversion(task));
-    if (!result.fits)
+    if (fits != nullptr)
+    {
+        *fits = *fits && result.fits;
+    }
+    else if (!result.fits)
     {
         fail<std::range_error>("the destination cannot hold the constant ", constant.value);
     }
@@ -153,43 +146,62 @@ CopyTask constantTask(const Region& region)
     return task;
 }
 
-//! Gives \p task its source, and the settings' map.
-void connect(CopyTask* task, const StridedBuffer& from, const TransferSettings& settings)
+//! Returns the task from \p from, if that has data, through the settings' map \p map to \p to.
+CopyTask connected(const Region& from, const Region& to, const TransferSettings& settings,
+                   const MapIndices& map)
 {
-    if (from.data != nullptr)
+    CopyTask task = constantTask(to);
+    task.map = map;
+    if (from.side.data != nullptr)
     {
-        task->from = from;
+        task.from = from.side;
     }
     if (settings.scatter != nullptr)
     {
-        task->map = settings.scatter->indices();
-        task->mapRole = MapRole::Scatter;
-        task->extents[0] = settings.scatter->size();
+        task.mapRole = MapRole::Scatter;
+        task.extents[0] = from.extents[0];
     }
     if (settings.gather != nullptr)
     {
-        task->map = settings.gather->indices();
-        task->mapRole = task->isConstant() ? MapRole::Mask : MapRole::Gather;
+        task.mapRole = task.isConstant() ? MapRole::Mask : MapRole::Gather;
     }
+    return task;
 }
 
 void setHoleFill(CopyTask* task, const TransferSettings& settings, Index firstComponent,
                  Index components)
 {
-    task->fillsHoles = settings.fill && settings.gather != nullptr && settings.gather->hasHoles()
-                       && (settings.fill->count() == 1 || settings.fill->count() > firstComponent);
-    for (Index c = 0; task->fillsHoles && c < std::min<Index>(components, c_valueSlots); ++c)
+    if (!settings.fill || settings.gather == nullptr || !task->map.hasHoles || task->size() == 0
+        || (settings.fill->count() > 1 && settings.fill->count() <= firstComponent))
     {
-        task->fills[c] = encoded(settings.fill->constant(firstComponent + c), task->to);
+        return;
+    }
+    bool fits = true;
+    for (Index c = 0; c < std::min<Index>(components, c_valueSlots); ++c)
+    {
+        // Only the GPU knows whether its indices have a hole.
+        task->fills[c] = encoded(settings.fill->constant(firstComponent + c), task->to,
+                                 task->map.isUnchecked ? &fits : nullptr);
+    }
+    task->holes = fits ? Holes::Filled : Holes::FilledOutOfRange;
+}
+
+//! Lets fixed point be added to fixed point of the same scale as the integers that it is.
+void useUnits(CopyTask* task)
+{
+    if (task->from.type == ScalarType::FixedPoint && task->to.type == ScalarType::FixedPoint
+        && task->from.scale == task->to.scale && !task->arithmetic.isScaled)
+    {
+        task->from.type = task->to.type = ScalarType::Int64;
+        task->from.scale = task->to.scale = 1;
     }
 }
 
 CopyTask mainTask(const Region& from, const Region& to, const TransferSettings& settings,
-                  int componentAxis)
+                  const MapIndices& map, int componentAxis)
 {
     const Index components = to.extents[componentAxis];
-    CopyTask task = constantTask(to);
-    connect(&task, from.side, settings);
+    CopyTask task = connected(from, to, settings, map);
     setHoleFill(&task, settings, 0, components);
     if (!task.isConstant()) // Only an empty source is null, and then every position is a hole.
     {
@@ -203,42 +215,49 @@ CopyTask mainTask(const Region& from, const Region& to, const TransferSettings& 
         task.parameters[c] = AnyScalar::of((*settings.origin)[c]).bits;
     }
     if ((settings.origin && settings.origin->count() > 1)
-        || (task.fillsHoles && settings.fill->count() > 1))
+        || (task.fillsHoles() && settings.fill->count() > 1))
     {
         task.componentAxis = componentAxis;
     }
-    if (task.from.type == ScalarType::FixedPoint && task.to.type == ScalarType::FixedPoint
-        && task.from.scale == task.to.scale && !task.arithmetic.isScaled)
+    if (settings.addends[0] && !settings.adds && map.hasHoles && !task.fillsHoles())
     {
-        task.from.type = task.to.type = ScalarType::Int64;
-        task.from.scale = task.to.scale = 1;
+        task.holes = Holes::Filled; // With zero, so that the sum does not start from the last one.
     }
     return task;
 }
 
-CopyTask laneTask(Region to, Index sourceItems, const TransferSettings& settings)
+CopyTask laneTask(Region to, Index sourceItems, const TransferSettings& settings,
+                  const MapIndices& map)
 {
     to.extents[1] = 1;
     to.side.advance(1, c_lane);
-    CopyTask task = constantTask(to);
-    StridedBuffer from;
+    Region from = { { sourceItems, 1, 1, 1 }, {} };
     if (settings.laneSource)
     {
-        const Layout& layout = *settings.laneSource->layout;
+        const Layout& layout = *settings.laneSource->array.layout;
         if (layout.extent(0) != sourceItems || layout.size() != sourceItems)
         {
             fail("the fourth lane needs one value for each of the source's ", sourceItems,
                  " items, but got ", layout);
         }
-        from = regionOf(*settings.laneSource).side;
+        from.side = regionOf(settings.laneSource->array).side;
     }
-    else
+    CopyTask task = connected(from, to, settings, map);
+    if (settings.laneConstant && task.size() > 0)
     {
-        task.parameters[0] = encoded(settings.laneConstant.value_or(Constant{}), task.to);
+        task.parameters[0] = encoded(*settings.laneConstant, task.to);
     }
-    connect(&task, from, settings);
     setHoleFill(&task, settings, c_lane, 1);
     return task;
+}
+
+//! Returns the task that sets to zero what \p task reads.
+CopyTask clearing(const CopyTask& task)
+{
+    CopyTask zeros = constantTask(regionOf(task, task.from));
+    zeros.map = task.map;
+    zeros.mapRole = task.mapRole == MapRole::Gather ? MapRole::Scatter : MapRole::None;
+    return zeros;
 }
 
 Region paddedRegionOf(const AnyArray& array)
@@ -250,30 +269,62 @@ Region paddedRegionOf(const AnyArray& array)
 
 void failComponentValues(std::size_t count)
 {
-    fail("expected from 1 to ", c_maxComponentValues, " values for the components, but got ",
-         count);
+    fail("expected from 1 to ", c_valueSlots, " values for the components, but got ", count);
+}
+
+void failAddends()
+{
+    fail("a copy adds at most ", c_maxAddends, " further arrays to its source");
 }
 
 TransferPlan::TransferPlan() :
     arena_(buffer_, sizeof(buffer_)), tasks_(&arena_), footprints_(&arena_)
 {
     tasks_.reserve(c_inlineTasks);
-    footprints_.reserve(c_inlineTasks);
+    footprints_.reserve(2 * c_inlineTasks);
 }
 
-TransferPlan::TransferPlan(const TransferBatch& batch, Direction direction, Device device) :
-    TransferPlan()
+TransferPlan::TransferPlan(const TransferBatch& batch, Direction direction, const Stream& stream,
+                           const std::shared_ptr<MapState>* maps) : TransferPlan()
 {
+    tasks_.reserve(static_cast<std::size_t>(batch.end() - batch.begin()));
+    footprints_.reserve(2 * tasks_.capacity());
     for (const Transfer& transfer : batch)
     {
-        checkDevices(transfer, direction, device);
-        addTransfer(transfer);
+        checkOptions(transfer, direction);
+        forEachOperand(transfer,
+                       [&](const char* name, const Operand& operand, Access access)
+                       {
+                           const bool isOnHost =
+                                   direction
+                                   == (&operand == &transfer.to() ? Direction::Download
+                                                                  : Direction::Upload);
+                           requireDevice(name, operand.array.device,
+                                         isOnHost ? Device::cpu() : stream.device());
+                           beginUse(stream, name, operand.array, access);
+                       });
+        if (mapOf(transfer) == nullptr)
+        {
+            addTransfer(transfer, {}, 0);
+        }
+        else
+        {
+            const TransferSettings& settings = transfer.options().settings();
+            MapState& map = *(maps != nullptr ? maps[member_] : mapOf(transfer)->state());
+            const MapNeeds needs = { direction != Direction::Copy,
+                                     settings.scatter != nullptr || settings.clearsSource };
+            addTransfer(transfer, map.indicesFor(stream, needs), map.size());
+        }
+        ++member_;
     }
+    requireApart(footprints_);
 }
 
 TransferPlan::TransferPlan(const AnyArray& words, const void* value) : TransferPlan()
 {
     CopyTask task = constantTask(regionOf(words));
+    note(task, task.to, MapRole::Scatter, true);
+    requireApart(footprints_);
     if (value == nullptr || task.size() == 0)
     {
         add(task);
@@ -297,21 +348,14 @@ TransferPlan::TransferPlan(const AnyArray& words, const void* value) : TransferP
     }
 }
 
-void TransferPlan::addTransfer(const Transfer& transfer)
+void TransferPlan::addTransfer(const Transfer& transfer, const MapIndices& map, Index positions)
 {
     const TransferSettings& settings = transfer.options().settings();
     const bool hasLane = settings.laneSource || settings.laneConstant;
-    if (!transfer.to().isNumeric
-        && (hasLane || settings.origin || settings.factor || settings.adds || settings.fill))
-    {
-        fail("a type that is not a number is only copied, but got an origin, factor, sum, fill or "
-             "fourth lane");
-    }
-
-    const Region from = regionOf(transfer.from());
-    const Region padded = paddedRegionOf(transfer.to());
-    Region to = regionOf(transfer.to());
-    const int componentAxis = componentAxisOf(transfer.to());
+    const Region from = regionOf(transfer.from().array);
+    Region to = regionOf(transfer.to().array);
+    const Region padded = hasLane || settings.fill ? paddedRegionOf(transfer.to().array) : to;
+    const int componentAxis = componentAxisOf(transfer.to().array);
     if (hasLane)
     {
         if (componentAxis != 1 || from.extents[1] != c_lane || to.extents[1] > c_lane + 1
@@ -323,16 +367,25 @@ void TransferPlan::addTransfer(const Transfer& transfer)
         }
         to.extents[1] = std::min(to.extents[1], c_lane);
     }
-    checkExtents(from, to, settings);
+    if (settings.gather != nullptr)
+    {
+        checkMap(positions, map.bound, "destination", to.extents[0], "source", from.extents[0]);
+    }
+    if (settings.scatter != nullptr)
+    {
+        checkMap(positions, map.bound, "source", from.extents[0], "destination", to.extents[0]);
+    }
+    checkExtents(from, to, mapOf(transfer) != nullptr ? 1 : 0, "the source");
     checkComponentValues("the origin", settings.origin, to.extents[componentAxis],
                          to.extents[componentAxis]);
     checkComponentValues("the fill", settings.fill, to.extents[componentAxis],
                          padded.extents[componentAxis]);
 
-    add(mainTask(from, to, settings, componentAxis));
+    const CopyTask first = mainTask(from, to, settings, map, componentAxis);
+    settings.addends[0] || settings.clearsSource ? addChain(first, settings) : add(first);
     if (hasLane && to.extents[0] > 0)
     {
-        add(laneTask(to, from.extents[0], settings));
+        add(laneTask(to, from.extents[0], settings, map));
         ++to.extents[1];
     }
     if (settings.fill)
@@ -366,37 +419,60 @@ void TransferPlan::addPadding(const Region& padded, const Region& written,
     }
 }
 
-void TransferPlan::add(const CopyTask& task)
+void TransferPlan::addChain(const CopyTask& first, const TransferSettings& settings)
 {
-    if (task.size() == 0 || task.to.data == nullptr)
+    const std::size_t start = tasks_.size();
+    const auto link = [&](CopyTask task, bool isCleared)
     {
-        return;
-    }
-    Footprint footprint = { regionOf(task, task.from), regionOf(task, task.to) };
-    if (task.mapRole == MapRole::Gather || task.mapRole == MapRole::Scatter)
-    {
-        (task.mapRole == MapRole::Gather ? footprint.read : footprint.written).extents[0] =
-                task.map.bound;
-    }
-    if (overlapsItself(footprint.written))
-    {
-        fail("the destination's elements must not overlap each other, but some of its ",
-             Extents{ footprint.written }, " do");
-    }
-    if (overlap(footprint.written, footprint.read))
-    {
-        fail("the destination must not overlap the source, but it does");
-    }
-    for (const Footprint& other : footprints_)
-    {
-        if (overlap(footprint.written, other.written) || overlap(footprint.written, other.read)
-            || overlap(footprint.read, other.written))
+        note(task, task.from, MapRole::Gather, isCleared);
+        useUnits(&task);
+        tasks_.push_back(task);
+        if (isCleared && !task.isConstant())
         {
-            fail("a destination must not overlap another array of the same call, but one does");
+            tasks_.push_back(clearing(task));
+        }
+    };
+    note(first, first.to, MapRole::Scatter, true);
+    link(first, settings.clearsSource);
+    for (const std::optional<Addend>& addend : settings.addends)
+    {
+        if (addend)
+        {
+            const Region from = regionOf(addend->operand.array);
+            const Region to = regionOf(first, first.to);
+            checkExtents(from, to, 0, "an added array");
+            CopyTask task = connected(from, to, {}, {});
+            task.arithmetic.adds = true;
+            link(task, addend->isCleared);
         }
     }
-    footprints_.push_back(footprint);
-    tasks_.push_back(simplified(task));
+    tasks_[start].followers = static_cast<std::uint8_t>(tasks_.size() - start - 1);
+    if (first.size() == 0 || first.to.data == nullptr)
+    {
+        tasks_.resize(start);
+    }
+}
+
+void TransferPlan::add(const CopyTask& task)
+{
+    if (task.size() > 0 && task.to.data != nullptr)
+    {
+        note(task, task.from, MapRole::Gather, false);
+        note(task, task.to, MapRole::Scatter, true);
+        useUnits(&tasks_.emplace_back(task));
+        tasks_.back() = simplified(tasks_.back());
+    }
+}
+
+void TransferPlan::note(const CopyTask& task, const StridedBuffer& side, MapRole role,
+                        bool isWritten)
+{
+    Region region = regionOf(task, side);
+    region.extents[0] = task.mapRole == role ? task.map.bound : region.extents[0];
+    if (task.size() > 0 && !region.isEmpty())
+    {
+        footprints_.push_back({ region, member_, isWritten });
+    }
 }
 
 } // namespace gmx::prim::detail
