@@ -35,7 +35,7 @@ template<typename X>
 using UnlessScatterSum = std::enable_if_t<!std::is_same_v<Plain<X>, ScatterSum>>;
 
 //! Without a \p stream the values must be on the host.
-void allReduce(const Stream* stream, MPI_Comm communicator, const RankValues& values);
+void allReduce(const Stream* stream, MPI_Comm communicator, const AnyArray& values);
 
 } // namespace detail
 
@@ -44,7 +44,7 @@ class [[nodiscard]] PendingReduction
 {
 public:
     //! For the library: see allReduceAsync().
-    PendingReduction(const Stream* stream, MPI_Comm communicator, const detail::RankValues& values);
+    PendingReduction(const Stream* stream, MPI_Comm communicator, const detail::AnyArray& values);
     //! Takes the reduction over from \p other.
     PendingReduction(PendingReduction&& other) noexcept;
     //! Waits for this reduction as the destructor does, and takes over that of \p other.
@@ -92,8 +92,9 @@ void allReduce(MPI_Comm communicator, X&& values)
 
 /*! \brief Starts allReduce(). \p values are read now, and written when the handle is waited for.
  *
- * It waits for no other rank, unless there are more than 1,846 sums of doubles, 9,362 of floats or
- * 65,536 of integers: those are added within the call.
+ * Up to seven sums of doubles, 35 of floats or 248 of integers wait for no other rank. More are
+ * added within the call. If they are at most 128 of doubles, or as large, the next 64 calls on the
+ * communicator have room for as many.
  */
 template<typename X, typename = detail::UnlessScatterSum<X>>
 PendingReduction allReduceAsync(const Stream& stream, MPI_Comm communicator, X&& values)

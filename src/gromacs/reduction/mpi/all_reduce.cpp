@@ -7,14 +7,14 @@
 namespace gmx::prim
 {
 
-void detail::allReduce(const Stream* stream, MPI_Comm communicator, const RankValues& values)
+void detail::allReduce(const Stream* stream, MPI_Comm communicator, const AnyArray& values)
 {
     const TraceRange range("mdprim::allReduce");
     spareSumOn(communicator)->run(stream, values);
 }
 
 PendingReduction::PendingReduction(const Stream* stream, MPI_Comm communicator,
-                                   const detail::RankValues& values) :
+                                   const detail::AnyArray& values) :
     sum_(detail::spareSumOn(communicator))
 {
     const detail::TraceRange range("mdprim::allReduceAsync");

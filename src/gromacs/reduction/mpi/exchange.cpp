@@ -8,6 +8,8 @@ namespace
 {
 
 constexpr int c_usualDigits = 8;
+//! No message of digits is longer.
+constexpr Index c_mostWords = Index{ 1 } << 17;
 //! Up to this many floats or doubles, a second message costs more than a short one saves.
 constexpr Index c_fewReals = 128;
 

@@ -24,12 +24,9 @@ namespace gmx::prim::detail
 enum OpeningWord : int
 {
     c_signatureWord, //!< See signatureOf().
-    c_sequelWord,    //!< Counts the ranks that need another message.
+    c_sequelWord,    //!< In a blocking call, counts the ranks that need another message.
     c_firstSumWord
 };
-
-//! No message of digits is longer.
-constexpr Index c_mostWords = Index{ 1 } << 17;
 
 //! Memory that only grows, and is not initialised.
 class MessageBuffer

@@ -1,6 +1,8 @@
 #include "gromacs/reduction/mpi/rank_group.h"
 
+#include <atomic>
 #include <stdexcept>
+#include <vector>
 
 #include "gromacs/reduction/mpi/rank_sum.h"
 #include "gromacs/reduction/mpi/status.h"

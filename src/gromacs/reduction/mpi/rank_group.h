@@ -6,9 +6,7 @@
 #ifndef MDPRIM_REDUCTION_MPI_RANK_GROUP_H
 #define MDPRIM_REDUCTION_MPI_RANK_GROUP_H
 
-#include <atomic>
 #include <memory>
-#include <vector>
 
 #include <mpi.h>
 
@@ -27,8 +25,10 @@ struct RankGroup
     Stream cpu{ Device::cpu() };
     //! Of sums with no GPU stream, whose handles could not throw.
     Faults faults;
-    //! Whether the ranks may have started different numbers of asynchronous messages.
-    std::atomic<bool> isOutOfStep = false;
+    //! The words of sums that an asynchronous opening has room for, and for how many more calls.
+    //! Every rank changes these in the same calls.
+    Index grownRoom = 0;
+    int grownCalls = 0;
 };
 
 /*! \brief Returns a sum on \p communicator that nobody holds, with the memory of its last use.

@@ -1,11 +1,13 @@
 #include "gromacs/reduction/mpi/rank_sum.h"
 
 #include <algorithm>
+#include <cstring>
 #include <stdexcept>
 #include <utility>
 
 #include "gromacs/gpu_utils/arrays/checks.h"
 #include "gromacs/gpu_utils/arrays/overlap.h"
+#include "gromacs/gpu_utils/transfer.h"
 #include "gromacs/reduction/mpi/status.h"
 
 namespace gmx::prim::detail
@@ -46,10 +48,8 @@ private:
 
 } // namespace
 
-std::exception_ptr RankSum::read(const Stream* stream, const RankValues& values,
-                                 CallMode mode) noexcept
+std::exception_ptr RankSum::read(const Stream* stream, const AnyArray& array, Index room) noexcept
 {
-    const AnyArray& array = values.array;
     const Layout& layout = *array.layout;
     numbers_ = { array.data, layout.size() * array.scalarsPerElement(), array.type };
     values_.reset();
@@ -60,6 +60,10 @@ std::exception_ptr RankSum::read(const Stream* stream, const RankValues& values,
         {
             requireDevice("the values of allReduce", array.device,
                           stream != nullptr ? stream->device() : Device::cpu());
+        }
+        else
+        {
+            beginUse(group_->cpu, "the values of allReduce", array, Access::Write);
         }
         if (!layout.isDense() && overlapsItself(regionOf(array)))
         {
@@ -74,17 +78,11 @@ std::exception_ptr RankSum::read(const Stream* stream, const RankValues& values,
                 stream->synchronize();
             }
         }
-        if (isOnGpu || !layout.isDense()
-            || (mode == CallMode::Async && wholeWordsOf(numbers_) > c_mostWords))
+        if (isOnGpu || !layout.isDense() || wholeWordsOf(numbers_) > room)
         {
             values_ = array;
-            move_ = values.move;
             numbers_.data = copy_.withRoomFor<char>(numbers_.count * sizeOf(array.type));
-            move_(mover(), Direction::Download, array, numbers_.data);
-        }
-        if (mode == CallMode::Async && wholeWordsOf(numbers_) <= c_mostWords)
-        {
-            message_.withRoomFor<std::int64_t>(wholeWordsOf(numbers_));
+            move(Direction::Download);
         }
     }
     catch (...)
@@ -94,11 +92,49 @@ std::exception_ptr RankSum::read(const Stream* stream, const RankValues& values,
     return nullptr;
 }
 
+void RankSum::move(Direction direction) const
+{
+    const bool isDownload = direction == Direction::Download;
+    if (!values_->device.isGpu() && values_->layout->isDense())
+    {
+        // A transfer would wake threads, which then spin on the cores of other ranks.
+        std::memcpy(isDownload ? numbers_.data : values_->data,
+                    isDownload ? values_->data : numbers_.data,
+                    static_cast<std::size_t>(numbers_.count * sizeOf(numbers_.type)));
+        return;
+    }
+    const Stream& stream = values_->device.isGpu() ? *stream_ : group_->cpu;
+    const int wordBytes = std::min(sizeOf(numbers_.type), 8);
+    const Layout dense = values_->layout->dense();
+    const AnyArray copy = { numbers_.data,
+                            &dense,
+                            Device::cpu(),
+                            integerType(wordBytes, false),
+                            false,
+                            1,
+                            values_->elementBytes() / wordBytes };
+    AnyArray own = copy;
+    own.data = values_->data;
+    own.layout = values_->layout;
+    own.device = values_->device;
+    own.owner = values_->owner;
+    if (isDownload)
+    {
+        download(stream, EncodedView<char>{ own }, EncodedView<char>{ copy });
+    }
+    else
+    {
+        // The handle's destructor waits, and leaves the faults of earlier work with the stream.
+        const PendingTransfer pending =
+                uploadAsync(stream, EncodedView<char>{ copy }, EncodedView<char>{ own });
+    }
+}
+
 void RankSum::deliver(Faults& faults)
 {
     if (values_)
     {
-        move_(mover(), Direction::Upload, *values_, numbers_.data);
+        move(Direction::Upload);
     }
     if (!allFit_)
     {
@@ -106,10 +142,10 @@ void RankSum::deliver(Faults& faults)
     }
 }
 
-void RankSum::run(const Stream* stream, const RankValues& values)
+void RankSum::run(const Stream* stream, const AnyArray& values)
 {
     const StreamRelease release(stream_);
-    const std::exception_ptr error = read(stream, values, CallMode::Blocking);
+    const std::exception_ptr error = read(stream, values, INT64_MAX);
     const DigitWindow window = numbers_.usual(static_cast<int>(std::clamp(
             c_openingSumWords / std::max<Index>(numbers_.count, 1), c_fewestDigits, c_mostDigits)));
     const bool isShort = numbers_.count * window.width() <= c_openingSumWords;
@@ -121,14 +157,7 @@ void RankSum::run(const Stream* stream, const RankValues& values)
         sent[c_sequelWord] = isShort && numbers_.pack(window, sent + c_firstSumWord) ? 0 : 1;
     }
     checkMpi(MPI_Allreduce(sent, opening_, std::size(sent), MPI_UINT64_T, MPI_SUM, communicator_));
-    if (error)
-    {
-        std::rethrow_exception(error);
-    }
-    if (!isAgreed(opening_, numbers_, group_->ranks))
-    {
-        failForDisagreement(numbers_);
-    }
+    awaitAgreement(error);
     if (opening_[c_sequelWord] == 0)
     {
         allFit_ = numbers_.unpack(opening_ + c_firstSumWord, window);
@@ -142,90 +171,65 @@ void RankSum::run(const Stream* stream, const RankValues& values)
     group_->faults.report();
 }
 
-void RankSum::post(std::int64_t* words, Index count, MPI_Request* request)
+void RankSum::start(const Stream* stream, const AnyArray& values)
 {
-    self_ = shared_from_this();
-    checkMpi(MPI_Iallreduce(MPI_IN_PLACE, words, static_cast<int>(count), MPI_UINT64_T, MPI_SUM,
-                            communicator_, request));
-}
-
-void RankSum::start(const Stream* stream, const RankValues& values)
-{
-    if (group_->isOutOfStep)
-    {
-        fail<std::logic_error>("the ranks disagreed in an earlier allReduceAsync of many sums, "
-                               "and MPI can no longer match such calls on this communicator");
-    }
     StreamRelease release(stream_);
-    const std::exception_ptr error = read(stream, values, CallMode::Async);
+    const Index room = group_->grownCalls > 0 ? group_->grownRoom : c_usualRoom;
+    group_->grownCalls = std::max(group_->grownCalls - 1, 0);
+    const std::exception_ptr error = read(stream, values, room);
     const Index length = wholeWordsOf(numbers_);
-    const bool isLong = length > c_mostWords;
-    const bool hasSequel = !error && !isLong && c_firstSumWord + length > c_asyncOpeningWords;
-    std::int64_t* const words =
-            hasSequel ? message_.data<std::int64_t>() : opening_ + c_firstSumWord;
-    arriving_ = error || isLong ? nullptr : words;
-    if (arriving_ != nullptr)
+    travelsInOpening_ = !error && length <= room;
+    if (travelsInOpening_)
     {
-        numbers_.pack(numbers_.whole(), words);
+        numbers_.pack(numbers_.whole(), opening_ + c_firstSumWord);
     }
     opening_[c_signatureWord] = error ? 0 : static_cast<std::int64_t>(signatureOf(numbers_));
-    opening_[c_sequelWord] = hasSequel ? 1 : 0;
-    post(opening_, c_asyncOpeningWords, &openingRequest_);
-    if (hasSequel)
+    self_ = shared_from_this();
+    checkMpi(MPI_Iallreduce(MPI_IN_PLACE, opening_, static_cast<int>(c_firstSumWord + room),
+                            MPI_UINT64_T, MPI_SUM, communicator_, &request_));
+    if (!travelsInOpening_)
     {
-        post(words, length, &sequelRequest_);
-    }
-    if (arriving_ == nullptr)
-    {
-        const bool agrees = awaitAgreement();
-        if (error)
+        awaitAgreement(error);
+        if (length <= c_mostRoom)
         {
-            std::rethrow_exception(error);
-        }
-        if (!agrees)
-        {
-            failForDisagreement(numbers_);
+            group_->grownRoom = length;
+            group_->grownCalls = c_grownCalls;
         }
         allFit_ = sumInParts(communicator_, group_->ranks, numbers_, message_);
     }
     release.cancel();
 }
 
-bool RankSum::awaitAgreement()
+void RankSum::awaitAgreement(const std::exception_ptr& ownError)
 {
-    checkMpi(MPI_Wait(&openingRequest_, MPI_STATUS_IGNORE));
-    const bool agrees = isAgreed(opening_, numbers_, group_->ranks);
-    if (agrees)
+    if (self_ != nullptr)
     {
-        checkMpi(MPI_Wait(&sequelRequest_, MPI_STATUS_IGNORE));
-    }
-    else if (opening_[c_sequelWord] != 0)
-    {
-        group_->isOutOfStep = true;
-    }
-    if (sequelRequest_ == MPI_REQUEST_NULL)
-    {
+        checkMpi(MPI_Wait(&request_, MPI_STATUS_IGNORE));
         self_.reset();
     }
-    return agrees;
+    if (ownError)
+    {
+        std::rethrow_exception(ownError);
+    }
+    if (!isAgreed(opening_, numbers_, group_->ranks))
+    {
+        failForDisagreement(numbers_);
+    }
 }
 
 bool RankSum::hasCome()
 {
-    const auto test = [](MPI_Request* request)
+    int isDone = 1;
+    if (!hasMpiEnded())
     {
-        int isDone = 0;
-        checkMpi(MPI_Test(request, &isDone, MPI_STATUS_IGNORE));
-        return isDone != 0;
-    };
-    return hasMpiEnded()
-           || (test(&openingRequest_)
-               && (!isAgreed(opening_, numbers_, group_->ranks) || test(&sequelRequest_)));
+        checkMpi(MPI_Test(&request_, &isDone, MPI_STATUS_IGNORE));
+    }
+    return isDone != 0;
 }
 
 void RankSum::collect()
 {
-    if (arriving_ == nullptr)
+    if (!travelsInOpening_)
     {
         return;
     }
@@ -233,11 +237,8 @@ void RankSum::collect()
     {
         fail("an allReduceAsync must be waited for before MPI_Finalize");
     }
-    if (!awaitAgreement())
-    {
-        failForDisagreement(numbers_);
-    }
-    allFit_ = numbers_.unpack(arriving_, numbers_.whole());
+    awaitAgreement();
+    allFit_ = numbers_.unpack(opening_ + c_firstSumWord, numbers_.whole());
 }
 
 void RankSum::finish()

@@ -13,6 +13,7 @@
 
 #include <mpi.h>
 
+#include "gromacs/gpu_utils/detail/stream_backend.h"
 #include "gromacs/reduction/mpi/exchange.h"
 #include "gromacs/reduction/mpi/rank_group.h"
 #include "gromacs/reduction/mpi/rank_values.h"
@@ -28,33 +29,37 @@ public:
     {}
 
     //! Does a whole sum.
-    void run(const Stream* stream, const RankValues& values);
+    void run(const Stream* stream, const AnyArray& values);
 
-    /*! \brief Starts every message of a sum.
+    /*! \brief Starts a sum that fits its opening message, and does any other within the call.
      *
-     * One that began in a wait could meet the engine's own, and could not end while another rank
-     * is blocked elsewhere.
+     * A second message that began now might differ in length between ranks. One that began in a
+     * wait could meet the engine's own, and could not end while another rank is blocked elsewhere.
      */
-    void start(const Stream* stream, const RankValues& values);
+    void start(const Stream* stream, const AnyArray& values);
     //! Returns whether finish() would return at once.
     bool hasCome();
-    //! Waits for the messages, and writes the sums.
+    //! Waits for the message, and writes the sums.
     void finish();
     //! Does so, and leaves any error for a later call to throw.
     void finishQuietly() noexcept;
 
 private:
-    //! Seven whole sums of doubles fit, and MPI sends it with no handshake.
-    static constexpr int c_asyncOpeningWords = c_firstSumWord + 7 * wholeWindow<double>().width();
+    //! Seven whole sums of doubles fit, and MPI sends that with no handshake.
+    static constexpr Index c_usualRoom = 7 * wholeWindow<double>().width();
+    //! A call of up to so many words makes room for its like in the next c_grownCalls.
+    static constexpr Index c_mostRoom = 128 * wholeWindow<double>().width();
+    static constexpr int c_grownCalls = 64;
 
-    //! Sets numbers_, or returns why not. The other ranks wait for this one, so it cannot throw
-    //! yet.
-    std::exception_ptr read(const Stream* stream, const RankValues& values, CallMode mode) noexcept;
-    const Stream& mover() const { return values_->device.isGpu() ? *stream_ : group_->cpu; }
-    void post(std::int64_t* words, Index count, MPI_Request* request);
-    //! Waits for the opening message, and for the sequel if the ranks agree. Returns whether they
-    //! do.
-    bool awaitAgreement();
+    /*! \brief Sets numbers_, to a copy if their whole sums exceed \p room, or returns why not.
+     *
+     * The other ranks wait for this one, so it cannot throw yet.
+     */
+    std::exception_ptr read(const Stream* stream, const AnyArray& array, Index room) noexcept;
+    //! Downloads the values to their copy, or uploads that.
+    void move(Direction direction) const;
+    //! Waits for the opening message, and throws unless it shows that the ranks agree.
+    void awaitAgreement(const std::exception_ptr& ownError = nullptr);
     //! Waits for what start() began, and puts the sums in numbers_.
     void collect();
     //! Takes numbers_ to the caller's values.
@@ -68,16 +73,14 @@ private:
     Faults* mailbox_ = nullptr;
     //! Empty unless numbers_ is a copy.
     std::optional<KeptArray> values_;
-    ValueMover move_ = nullptr;
     SummedNumbers numbers_ = {};
     MessageBuffer copy_, message_;
 
-    std::int64_t opening_[c_asyncOpeningWords] = {};
-    MPI_Request openingRequest_ = MPI_REQUEST_NULL, sequelRequest_ = MPI_REQUEST_NULL;
-    //! Where the whole sums arrive, or null if start() has made them.
-    const std::int64_t* arriving_ = nullptr;
+    std::int64_t opening_[c_firstSumWord + c_mostRoom] = {};
+    MPI_Request request_ = MPI_REQUEST_NULL;
+    bool travelsInOpening_ = false;
     bool allFit_ = true;
-    //! Keeps this object while MPI has a request on it, which after a failure is for good.
+    //! Keeps this object while MPI has a request on it, which is for good if MPI fails.
     std::shared_ptr<RankSum> self_;
 };
 

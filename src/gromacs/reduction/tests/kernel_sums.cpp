@@ -186,7 +186,7 @@ TEST_P(KernelSumTest, AGraphReplaysSumsThatReadEachOther)
         results.clear(stream());
         sum(stream(), array.view(), results.view().slice(0, 1));
         reduce(stream(), array.size(), FloatAt{ array.data() }, results.view().slice(1, 1));
-        sum(stream(), results.view(), results.view().slice(2, 1));
+        sum(stream(), results.view().slice(0, 2), results.view().slice(2, 1));
         EXPECT_THROW(sum(stream(), array.view()), std::logic_error);
     };
     const CapturedGraph graph(stream(), step);

@@ -173,11 +173,17 @@ TEST_P(BothFormsTest, RefusesTypesAndCountsThatDifferOnEveryRank)
     add(wide);
     EXPECT_EQ(wide, rankCount());
 
-    // The asynchronous form has by then started a second message on some ranks.
-    EXPECT_THROW(add(viewOf(values.data(), isOdd ? 7 : 8)), std::invalid_argument);
-    if (GetParam())
+    // Again, where an asynchronous message has grown.
+    add(viewOf(values.data(), 50));
+    for (const auto& [one, other] : { std::pair(7, 8), { 50, 51 }, { 60, 70 } })
     {
-        EXPECT_THROW(add(wide), std::logic_error);
+        EXPECT_THROW(add(viewOf(values.data(), isOdd ? one : other)), std::invalid_argument);
+    }
+    for (int call = 0; call < 70; ++call)
+    {
+        std::vector<double> ones(call % 2 == 0 ? 50 : 3, 1);
+        add(ones);
+        EXPECT_THAT(ones, Each(rankCount()));
     }
 }
 
@@ -199,8 +205,15 @@ TEST_P(BothFormsTest, RefusesAnIntercommunicator)
 
 TEST(AsyncAllReduceTest, NeedsNoOtherRankToStartOrToWait)
 {
+    MPI_Comm communicator = MPI_COMM_NULL;
+    MPI_Comm_dup(MPI_COMM_WORLD, &communicator);
     for (const std::size_t count : { 7, 100 })
     {
+        if (count > 7)
+        {
+            std::vector<double> makingRoom(count);
+            allReduceAsync(communicator, makingRoom).wait();
+        }
         // Each rank starts only once the one before it has, and waits only once that one is done.
         const auto inTurn = [](const auto& step)
         {
@@ -212,11 +225,12 @@ TEST(AsyncAllReduceTest, NeedsNoOtherRankToStartOrToWait)
         };
         std::vector<double> values(count, 0x1p-500);
         std::vector<PendingReduction> pending;
-        inTurn([&] { pending.push_back(allReduceAsync(MPI_COMM_WORLD, values)); });
+        inTurn([&] { pending.push_back(allReduceAsync(communicator, values)); });
         values[0] = 5;
         inTurn([&] { pending[0].wait(); });
         EXPECT_THAT(values, Each(0x1p-500 * rankCount()));
     }
+    MPI_Comm_free(&communicator);
 }
 
 using StreamAllReduceTest = DeviceTest;
