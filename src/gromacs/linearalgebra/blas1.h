@@ -42,7 +42,7 @@ using NumberOf = typename detail::NumberTraits<T>::Number;
 template<typename T>
 using RealOf = typename detail::NumberTraits<T>::Real;
 
-//! Sets x to alpha x.
+//! Sets x to alpha x. Double-singles get the bits of `x *= double(alpha)`.
 template<typename X>
 void scal(const Stream& stream, const Factor& alpha, X&& x)
 {
@@ -58,7 +58,10 @@ void axpby(const Stream& stream, const Factor& alpha, const X& x, const Factor& 
                                             &beta.table(), detail::asView(y));
 }
 
-//! Sets y to alpha x + y, with one rounding for a real alpha.
+/*! \brief Sets y to alpha x + y, with one rounding for a real alpha.
+ *
+ * With floats in x, y may hold double-singles. They get the bits of `y += float(alpha) * x`.
+ */
 template<typename X, typename Y>
 void axpy(const Stream& stream, const Factor& alpha, const X& x, Y&& y)
 {

@@ -4,7 +4,7 @@ mdprim_add_module(reduction
     SOURCES
         segments.cpp sum.cpp detail/segment_loop.cpp scatter/thread_cache.cpp
         exact/cpu/exact_terms.cpp exact/cpu/functor_sum.cpp exact/cpu/integer_sum.cpp
-        exact/cpu/sum_array.cpp exact/cpu/view_sum.cpp
+        exact/cpu/short_sums.cpp exact/cpu/sum_array.cpp exact/cpu/view_sum.cpp
     KERNEL_SOURCES scatter_sum.cpp sum_accumulator.cpp
     CUDA_SOURCES exact/cuda/view_sum.cu)
 

@@ -31,7 +31,7 @@ void sumArray(const Stream& stream, SumMode mode, SumPer unit, const AnyArray& v
         return;
     }
     onBackEnd<c_libraryHasCuda>(
-            stream, [&] { sumOnCpu(items, mode, results); },
+            stream, [&] { sumOnCpu(items, results); },
             [&](const Stream& gpu) { sumOnGpu(gpu, items, mode, results); });
 }
 

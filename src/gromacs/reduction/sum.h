@@ -1,14 +1,15 @@
 /*! \libinternal \file
  * \brief Sums of views: exact and rounded once, so the same on any device and thread count.
  *
- * The elements are float, double or integers, or complex numbers or vectors of them, which are
- * summed per component. A DeviceArray or a host container serves as a view does. The total of all
- * the components of vectors is `sum(stream, view.scalars())`.
+ * The elements are float, double, DoubleSingle or integers, or complex numbers or vectors of them,
+ * which are summed per component. A DeviceArray or a host container serves as a view does. The
+ * total of all the components of vectors is `sum(stream, view.scalars())`.
  *
  * A view for results holds float or double, or complex numbers or vectors of them; or ExactSum,
- * to leave them unrounded. Integers go to any integer type, and a sum that it cannot hold is a
- * std::range_error. If it is in the memory of the stream's GPU, the call only queues work
- * and can be captured in a graph. If it is in host memory, the call returns with the results there.
+ * to leave them unrounded. Double-singles go wherever doubles do, or to DoubleSingle. Integers go
+ * to any integer type, and a sum that it cannot hold is a std::range_error. If the view is in the
+ * memory of the stream's GPU, the call only queues work and can be captured in a graph. If it is in
+ * host memory, the call returns with the results there.
  *
  * Each function throws std::invalid_argument if the values are on another device than the stream,
  * or if the view for the results has the wrong size, repeats an address or lies in the values.
@@ -43,15 +44,37 @@ enum class SumPer
     IndexOfLastAxis
 };
 
-using SummedTypes = IntegerTypes::With<float, double>;
+using SummedReals = RealTypes::With<DoubleSingle>;
+
+//! The type whose results a sum of \p Scalar takes.
+template<typename Scalar>
+using SummedAs = std::conditional_t<std::is_same_v<Scalar, DoubleSingle>, double, Scalar>;
+
+template<typename T>
+using ExactSumOf = ExactSum<std::conditional_t<
+        !std::is_same_v<ComponentOf<T>, DoubleSingle>, SumOf<T>,
+        std::conditional_t<c_componentsOf<T> == 1, double, Quantities<double, c_componentsOf<T>>>>>;
+
+template<typename Scalar, typename R>
+Results viewSumResults(const Stream& stream, const View<R>& view, Index parts)
+{
+    if constexpr (std::is_same_v<Scalar, DoubleSingle> && std::is_same_v<ComponentOf<R>, Scalar>)
+    {
+        return resultsOf<Scalar>(stream, view, 1, parts);
+    }
+    else
+    {
+        return sumResults<SummedAs<Scalar>>(stream, view, 1, parts);
+    }
+}
 
 template<typename T>
 AnyArray summandsOf(const View<T>& view)
 {
     constexpr bool c_isSummed =
-            c_isTaggedInteger<ComponentOf<T>> || SummedTypes::c_has<ComponentOf<T>>;
-    static_assert(c_isSummed,
-                  "A sum takes float, double or integers, or complex numbers or vectors of them");
+            c_isTaggedInteger<ComponentOf<T>> || SummedReals::c_has<ComponentOf<T>>;
+    static_assert(c_isSummed, "A sum takes float, double, DoubleSingle or integers, or complex "
+                              "numbers or vectors of them");
     return arrayOf<std::conditional_t<c_isSummed, ComponentOf<T>, char>>(view);
 }
 
@@ -67,8 +90,8 @@ void sum(const Stream& stream, const X& values, R&& result)
     using T = detail::ElementOf<const X>;
     detail::sumArray(stream, detail::SumMode::Exact, detail::SumPer::Component,
                      detail::summandsOf(detail::asView(values)),
-                     detail::sumResults<detail::ComponentOf<T>>(stream, detail::asView(result), 1,
-                                                                detail::c_componentsOf<T>));
+                     detail::viewSumResults<detail::ComponentOf<T>>(stream, detail::asView(result),
+                                                                    detail::c_componentsOf<T>));
 }
 
 //! Returns the exact sum of \p values, rounded once, as ExactSum::value() does.
@@ -79,11 +102,11 @@ SumOf<detail::ElementOf<const X>> sum(const Stream& stream, const X& values)
             [&](const auto& result) { prim::sum(stream, values, result); });
 }
 
-//! Returns the exact sum of floating-point \p values unrounded, to be added to others.
+//! Returns the exact sum of floating-point \p values unrounded. Double-singles give one of doubles.
 template<typename X>
 auto exactSum(const Stream& stream, const X& values)
 {
-    return detail::hostResult<ExactSum<SumOf<detail::ElementOf<const X>>>>(
+    return detail::hostResult<detail::ExactSumOf<detail::ElementOf<const X>>>(
             [&](const auto& result) { prim::sum(stream, values, result); });
 }
 
@@ -105,8 +128,8 @@ void sumComponents(const Stream& stream, const X& values, R&& results)
         const Index components = view.extent(view.layout().withoutLastAxis().rank());
         detail::sumArray(stream, detail::SumMode::Exact, detail::SumPer::IndexOfLastAxis,
                          detail::summandsOf(view),
-                         detail::sumResults<detail::ComponentOf<T>>(stream, detail::asView(results),
-                                                                    1, components));
+                         detail::viewSumResults<detail::ComponentOf<T>>(
+                                 stream, detail::asView(results), components));
     }
 }
 

@@ -9,6 +9,24 @@
 
 namespace gmx::prim::detail
 {
+namespace
+{
+
+[[gnu::noinline]] void requireNoSharedByte(const Results& results, const char* name,
+                                           const AnyArray& input)
+{
+    Region bytes = { { results.items, results.parts, results.partBytes, 1 }, {} };
+    bytes.side.data = results.data;
+    bytes.side.strides[0] = results.itemStride;
+    bytes.side.strides[1] = results.partStride;
+    bytes.side.strides[2] = 1;
+    if (overlap(bytes, regionOf(input)))
+    {
+        fail("a result must not lie in ", name, "; give it a place of its own");
+    }
+}
+
+} // namespace
 
 Results arrangeResults(const Stream& stream, const AnyArray& array, Index items, Index parts,
                        int partBytes)
@@ -46,7 +64,8 @@ Results arrangeResults(const Stream& stream, const AnyArray& array, Index items,
         fail("expected room for ", results.items, " x ", results.parts,
              " results, but the view is ", layout, " with ", partsPerElement, " in each element");
     }
-    if (layout.packWidth() > 1 || (!layout.isDense() && overlapsItself(regionOf(array))))
+    if (layout.packWidth() > 1
+        || (layout.size() > 1 && !layout.isDense() && overlapsItself(regionOf(array))))
     {
         fail("results need places of their own, not in packs, but the view is ", layout);
     }
@@ -71,15 +90,7 @@ void requireOutside(const Results& results, const char* name, const AnyArray& in
     {
         return;
     }
-    Region bytes = { { results.items, results.parts, results.partBytes, 1 }, {} };
-    bytes.side.data = results.data;
-    bytes.side.strides[0] = results.itemStride;
-    bytes.side.strides[1] = results.partStride;
-    bytes.side.strides[2] = 1;
-    if (overlap(bytes, regionOf(input)))
-    {
-        fail("a result must not lie in ", name, "; give it a place of its own");
-    }
+    requireNoSharedByte(results, name, input);
 }
 
 } // namespace gmx::prim::detail

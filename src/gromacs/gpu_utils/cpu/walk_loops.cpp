@@ -91,7 +91,10 @@ void forEachRun(const Walk& walk, int part, int parts, FunctionRef<void(const Ru
     const WalkBox& box = walk.box;
     if (box.size() > 0)
     {
-        visitBox(box, 0, box.gapFirst, part, parts, visit);
+        if (box.gapFirst > 0)
+        {
+            visitBox(box, 0, box.gapFirst, part, parts, visit);
+        }
         visitBox(box, box.gapFirst + box.gapLength, box.extents[0] + box.gapLength, part, parts,
                  visit);
     }

@@ -38,24 +38,29 @@ struct Products : PlainSource
     const Real* y;
     //! Multiplies the imaginary parts of x.
     Real imagSign = 1;
-    bool hasLeftOut = false;
 
     template<typename Add>
     HWY_INLINE void load(Index position, const Add& add)
+    {
+        loadFactors(position, [&](Terms a, Terms b) HWY_ATTR { multiply(a, b, add); });
+    }
+
+    template<typename Use>
+    HWY_INLINE void loadFactors(Index position, const Use& use) const
     {
         const Terms a = loadAsDoubles(x + position);
         const Terms b = Pairs == Pairing::Squares ? a : loadAsDoubles(y + position);
         if constexpr (Pairs != Pairing::Complex)
         {
-            multiply(a, b, add);
+            use(a, b);
         }
 #if HWY_TARGET != HWY_SCALAR
         else
         {
             const Doubles lanes;
             const Terms signs = hn::OddEven(hn::Set(lanes, imagSign), hn::Set(lanes, -imagSign));
-            multiply(hn::DupEven(a), b, add);
-            multiply(hn::Mul(hn::DupOdd(a), signs), hn::Reverse2(lanes, b), add);
+            use(hn::DupEven(a), b);
+            use(hn::Mul(hn::DupOdd(a), signs), hn::Reverse2(lanes, b));
         }
 #endif
     }
@@ -69,23 +74,17 @@ struct Products : PlainSource
         }
     }
 
-    void addOne(SumRef sum, Index position, bool onlyIfLeftOut = false) const
+    void addOne(SumRef sum, Index position) const
     {
-        const auto add = [&](Real a, Real b)
-        {
-            if (!onlyIfLeftOut || std::abs(a * b) < c_leastProduct)
-            {
-                sum.addProduct(a, b);
-            }
-        };
         if constexpr (Pairs == Pairing::Complex)
         {
-            add(x[position & ~1], y[position]);
-            add((position % 2 == 0 ? -imagSign : imagSign) * x[position | 1], y[position ^ 1]);
+            sum.addProduct(x[position & ~1], y[position]);
+            sum.addProduct((position % 2 == 0 ? -imagSign : imagSign) * x[position | 1],
+                           y[position ^ 1]);
         }
         else
         {
-            add(x[position], y[position]);
+            sum.addProduct(x[position], y[position]);
         }
     }
 
@@ -93,20 +92,17 @@ private:
     template<typename Add>
     HWY_INLINE void multiply(Terms a, Terms b, const Add& add)
     {
-        Terms product = hn::Mul(a, b);
+        const Terms product = hn::Mul(a, b);
         if constexpr (c_hasErrors)
         {
             const Doubles lanes;
-            Terms error = hn::MulSub(a, b, product);
             const auto isTiny = hn::Lt(hn::Abs(product), hn::Set(lanes, c_leastProduct));
             if (HWY_UNLIKELY(!hn::AllFalse(lanes, isTiny)))
             {
                 const auto hasZero = hn::Or(hn::Eq(a, hn::Zero(lanes)), hn::Eq(b, hn::Zero(lanes)));
-                hasLeftOut |= !hn::AllFalse(lanes, hn::AndNot(hasZero, isTiny));
-                product = hn::IfThenZeroElse(isTiny, product);
-                error = hn::IfThenZeroElse(isTiny, error);
+                hasUnderflow |= !hn::AllFalse(lanes, hn::AndNot(hasZero, isTiny));
             }
-            add(error, Error());
+            add(hn::MulSub(a, b, product), Error());
         }
         add(product, Rounded());
     }

@@ -18,6 +18,26 @@ bool isDotProduct(BlasSum sum)
     return sum == BlasSum::Products || sum == BlasSum::ConjugateProducts;
 }
 
+SumArray emptySums(BlasSum sum, ScalarType type, const Results& result)
+{
+    const int count = static_cast<int>(result.parts);
+    if (sum == BlasSum::Magnitudes)
+    {
+        return isDouble(type) ? SumArray(RangeOf<double>(), count)
+                              : SumArray(RangeOf<float>(), count);
+    }
+    return isDouble(type) ? SumArray(ProductRangeOf<double>(), count)
+                          : SumArray(ProductRangeOf<float>(), count);
+}
+
+void writeSums(BlasSum sum, SumArray& sums, const Results& result)
+{
+    for (int part = 0; part < result.parts; ++part)
+    {
+        BlasSumWriter{ result, sum == BlasSum::Norm }(0, part, sums[part], sums.total(part));
+    }
+}
+
 template<typename Number>
 void addRun(SumArray& sums, BlasSum sum, const BlasPlan& plan, const Run& run)
 {
@@ -38,10 +58,7 @@ void addRun(SumArray& sums, BlasSum sum, const BlasPlan& plan, const Run& run)
 template<typename Number>
 void sumAs(BlasSum sum, const BlasPlan& plan, const FactorTable* alpha, const Results& result)
 {
-    using Real = RealPart<Number>;
-    const int count = static_cast<int>(result.parts);
-    SumArray total = sum == BlasSum::Magnitudes ? SumArray(RangeOf<Real>(), count)
-                                                : SumArray(ProductRangeOf<Real>(), count);
+    SumArray total = emptySums(sum, plan.type, result);
     const auto addShare = [&](SumArray& sums, int part, int parts)
     {
         const auto visit = [&](const Run& run, Index component)
@@ -65,13 +82,19 @@ void sumAs(BlasSum sum, const BlasPlan& plan, const FactorTable* alpha, const Re
         forEachComponentRun(plan, part, parts, visit);
     };
     total.addOnThreads(plan.size() * sizeOf(plan.type) >= c_multipliedBytesWorthThreads, addShare);
-    for (int part = 0; part < count; ++part)
-    {
-        BlasSumWriter{ result, sum == BlasSum::Norm }(0, part, total[part], total.total(part));
-    }
+    writeSums(sum, total, result);
 }
 
 } // namespace
+
+void sumLineOnCpu(BlasSum sum, ScalarType type, const void* x, const void* y, Index count,
+                  const Results& result)
+{
+    const DefaultFloatMode mode;
+    SumArray sums = emptySums(sum, type, result);
+    addContiguous(sums, sum, type, x, y, count);
+    writeSums(sum, sums, result);
+}
 
 void sumOnCpu(BlasSum sum, const BlasPlan& plan, const FactorTable* alpha, const Results& result)
 {

@@ -174,8 +174,12 @@ HWY_INLINE void updateContiguous(Number* x, Number* y, Index count, const Operat
     using Real = RealPart<Number>;
     const std::size_t vectorBytes = hn::Lanes(Lanes<Real>()) * sizeof(Real);
     const Index width = vectorBytes / sizeof(Number);
-    Index done = std::min<Index>(count, (0 - reinterpret_cast<std::uintptr_t>(y)) % vectorBytes
-                                                / sizeof(Number));
+    if (count < width)
+    {
+        updateFew(x, y, count, operation);
+        return;
+    }
+    Index done = (0 - reinterpret_cast<std::uintptr_t>(y)) % vectorBytes / sizeof(Number);
     updateFew(x, y, done, operation);
     const auto updateFours = [&](Prefetch order) HWY_ATTR __attribute__((always_inline))
     {
@@ -190,8 +194,9 @@ HWY_INLINE void updateContiguous(Number* x, Number* y, Index count, const Operat
     // Within a core's own caches prefetching gains nothing, and would reach into the next thread's
     // lines.
     const Index bytes = count * Index{ sizeof(Number) };
-    bytes <= cacheSizes().ownArray() ? updateFours(Prefetch::None)
-                                     : updateFours(prefetchForArray(bytes));
+    bytes <= c_alwaysCachedBytes || bytes <= cacheSizes().ownArray()
+            ? updateFours(Prefetch::None)
+            : updateFours(prefetchForArray(bytes));
     for (; done + width <= count; done += width)
     {
         updateVectors<1>(reinterpret_cast<Real*>(x + done), reinterpret_cast<Real*>(y + done),

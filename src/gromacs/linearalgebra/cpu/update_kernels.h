@@ -10,6 +10,9 @@
 namespace gmx::prim::detail
 {
 
+//! A line of up to so many bytes stays in the first cache of any CPU.
+constexpr Index c_alwaysCachedBytes = 16384;
+
 //! Updates \p y with the factors in \p column, as updateArray() does.
 using LineUpdater = void (*)(const FactorTable* alpha, const Line& x, const FactorTable* beta,
                              const Line& y, Index column);

@@ -20,6 +20,35 @@ void updateShare(Update kind, const BlasPlan& plan, const FactorTable* alpha,
     forEachComponentRun(plan, part, parts, updateRun);
 }
 
+//! Whether each number of \p member takes a cache line, which its neighbours may share.
+bool isColumn(const BatchMember& member)
+{
+    return member.line.count > 0 && member.pitch >= c_lineBytes;
+}
+
+//! Scales members that are all columns, or one line, which the calling thread has to itself.
+void scaleLines(const BatchMember* first, const BatchMember* end, LineUpdater scaleLine,
+                Index numberBytes, const FactorTable& alphas)
+{
+    // Columns take turns on so many rows, which then stay in the first cache and its page table.
+    const Index turn = end - first > 1 ? 64 : first->count;
+    for (Index done = 0, longest = 1; done < longest; done += turn)
+    {
+        for (const BatchMember* member = first; member != end; ++member)
+        {
+            const Line& line = member->line;
+            longest = std::max(longest, line.count);
+            if (done < line.count)
+            {
+                const Line piece = { static_cast<char*>(line.data)
+                                             + done * line.increment * numberBytes,
+                                     line.increment, std::min(turn, line.count - done) };
+                scaleLine(nullptr, piece, &alphas, piece, member->index);
+            }
+        }
+    }
+}
+
 } // namespace
 
 void updateOnCpu(Update kind, const BlasPlan& plan, const FactorTable* alpha,
@@ -29,29 +58,47 @@ void updateOnCpu(Update kind, const BlasPlan& plan, const FactorTable* alpha,
               { updateShare(kind, plan, alpha, beta, thread, threads); });
 }
 
-void scaleBatchOnCpu(const ViewBatch& batch, Index size, const FactorTable& alphas)
+void scaleBatchOnCpu(const ViewBatch& batch, const BatchMembers& members, const FactorTable& alphas)
 {
+    constexpr Index c_columnsAtOnce = 32;
+    const LineUpdater scaleLine = lineUpdater(Update::Scale, members.type);
     // An array that is a small part of one thread's share goes to the thread in whose share it
     // starts.
     const auto scaleShare = [&](int thread, int threads)
     {
-        const Share share = shareOf(size, thread, threads);
+        const DefaultFloatMode mode;
+        const Share share = shareOf(members.size, thread, threads);
+        const Index largestOwn = threads > 1 ? members.size / (2 * threads) : members.size;
         Index start = 0;
-        for (Index i = 0; i < batch.count; ++i)
+        const auto isOwn = [&](const BatchMember& member)
         {
-            const KeptArray x = batch[i];
-            const Index count = x.layout->size() * x.components;
-            const bool isShared = count > size / (2 * threads);
-            if (isShared || (start >= share.first && start < share.first + share.count))
+            return member.count <= largestOwn && start >= share.first
+                   && start < share.first + share.count;
+        };
+        for (const BatchMember* next = members.first; next != members.end;)
+        {
+            const BatchMember* const member = next++;
+            const bool isShared = member->count > largestOwn;
+            const bool isMine = isOwn(*member);
+            start += member->count;
+            if (isMine && member->line.count > 0)
             {
-                const FactorTable alpha = columnOf(alphas, i);
-                updateShare(Update::Scale, planOf(x), nullptr, &alpha, isShared ? thread : 0,
-                            isShared ? threads : 1);
+                while (isColumn(*member) && next != members.end && next - member < c_columnsAtOnce
+                       && isColumn(*next) && isOwn(*next))
+                {
+                    start += next++->count;
+                }
+                scaleLines(member, next, scaleLine, sizeOf(members.type), alphas);
             }
-            start += count;
+            else if (isMine || isShared)
+            {
+                const FactorTable alpha = columnOf(alphas, member->index);
+                updateShare(Update::Scale, planOf(batch[member->index]), nullptr, &alpha,
+                            isShared ? thread : 0, isShared ? threads : 1);
+            }
         }
     };
-    onThreads(isWorthThreads(size, batch[0].type), scaleShare);
+    onThreads(isWorthThreads(members.size, members.type), scaleShare);
 }
 
 } // namespace gmx::prim::detail

@@ -18,7 +18,7 @@ void requireSameOrDisjoint(const AnyArray& x, const AnyArray& y)
     // Addresses are linear in the indices, from one pack to the next as well as within one.
     const Layout a = Shape(x).layout;
     const Layout b = Shape(y).layout;
-    bool isSame = x.data == y.data;
+    bool isSame = x.data == y.data && x.type == y.type;
     for (Index i = 0; i < std::min(a.extent(0), 2 * std::max(a.packWidth(), b.packWidth())); ++i)
     {
         isSame = isSame && a.offset(i) == b.offset(i);

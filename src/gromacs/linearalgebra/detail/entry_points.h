@@ -21,21 +21,38 @@ namespace gmx::prim::detail
 void updateArray(const Stream& stream, Update kind, const FactorTable* alpha, const AnyArray& x,
                  const FactorTable* beta, const AnyArray& y);
 
+//! Scales double-singles, with \p x as \p y, or adds multiples of floats to them.
+void updateWords(const Stream& stream, Update kind, const FactorTable& alpha, const AnyArray& x,
+                 const AnyArray& y);
+
 template<Update Kind, typename X, typename Y>
 void update(const Stream& stream, const FactorTable* alpha, const View<X>& x,
             const FactorTable* beta, const View<Y>& y)
 {
-    requireSameNumbers<X, Y>();
     static_assert(!traitsOf(Kind).writesX || !std::is_const_v<X>,
                   "This BLAS routine writes to both views");
-    const AnyArray written = writtenNumbersOf(y);
-    if constexpr (traitsOf(Kind).readsX)
+    if constexpr (std::is_same_v<typename NumberTraits<Y>::Number, DoubleSingle>)
     {
-        updateArray(stream, Kind, alpha, numbersOf(x), beta, written);
+        using Added = typename NumberTraits<X>::Number;
+        static_assert(!std::is_const_v<Y>, "This BLAS routine writes to its view");
+        static_assert(Kind == Update::Scale
+                              || (Kind == Update::Add && std::is_same_v<Added, float>),
+                      "Double-singles take scal, and axpy from floats");
+        updateWords(stream, Kind, *(Kind == Update::Scale ? beta : alpha), arrayOf<Added>(x),
+                    arrayOf<DoubleSingle>(y));
     }
     else
     {
-        updateArray(stream, Kind, alpha, written, beta, written);
+        requireSameNumbers<X, Y>();
+        const AnyArray written = writtenNumbersOf(y);
+        if constexpr (traitsOf(Kind).readsX)
+        {
+            updateArray(stream, Kind, alpha, numbersOf(x), beta, written);
+        }
+        else
+        {
+            updateArray(stream, Kind, alpha, written, beta, written);
+        }
     }
 }
 

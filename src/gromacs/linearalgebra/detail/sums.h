@@ -33,6 +33,10 @@ struct BlasSumWriter
     }
 };
 
+//! Sums \p count contiguous numbers on the calling thread. For any but products, \p y is \p x.
+void sumLineOnCpu(BlasSum sum, ScalarType type, const void* x, const void* y, Index count,
+                  const Results& result);
+
 //! Only BlasSum::ScaledSquares reads \p alpha.
 void sumOnCpu(BlasSum sum, const BlasPlan& plan, const FactorTable* alpha, const Results& result);
 void sumOnGpu(const Stream& stream, BlasSum sum, const BlasPlan& plan, const FactorTable* alpha,

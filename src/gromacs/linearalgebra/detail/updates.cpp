@@ -9,6 +9,7 @@
 #include "gromacs/linearalgebra/cpu/lines.h"
 #include "gromacs/linearalgebra/cpu/update_kernels.h"
 #include "gromacs/linearalgebra/detail/checks.h"
+#include "gromacs/linearalgebra/detail/word_updates.h"
 
 namespace gmx::prim::detail
 {
@@ -25,20 +26,20 @@ bool isPlainValue(const FactorTable* factor, const AnyArray& x)
 [[gnu::always_inline]] inline bool areSeparateTwins(const AnyArray& x, const Line& xLine,
                                                     const AnyArray& y, const Line& yLine)
 {
-    const auto twiceTheMiddle = [&](const Line& line)
-    {
-        return 2 * reinterpret_cast<std::intptr_t>(line.data)
-               + (line.count - 1) * line.increment * sizeOf(x.type);
-    };
+    const Index bytes = sizeOf(x.type);
+    const Index twiceBetweenMiddles =
+            2
+                    * (reinterpret_cast<std::intptr_t>(xLine.data)
+                       - reinterpret_cast<std::intptr_t>(yLine.data))
+            + (xLine.count - 1) * (xLine.increment - yLine.increment) * bytes;
     const Index spans =
             (xLine.count - 1) * (std::abs(xLine.increment) + std::abs(yLine.increment)) + 2;
     return xLine.count == yLine.count && x.layout->extent(0) == y.layout->extent(0)
-           && x.components == y.components
-           && std::abs(twiceTheMiddle(xLine) - twiceTheMiddle(yLine)) >= spans * sizeOf(x.type);
+           && x.components == y.components && std::abs(twiceBetweenMiddles) >= spans * bytes;
 }
 
-[[gnu::noinline]] void checkAndUpdate(const Stream& stream, Update kind, const FactorTable* alpha,
-                                      const AnyArray& x, const FactorTable* beta, const AnyArray& y)
+BlasPlan checkedPlanOf(const Stream& stream, Update kind, const FactorTable* alpha,
+                       const AnyArray& x, const FactorTable* beta, const AnyArray& y)
 {
     const UpdateTraits traits = traitsOf(kind);
     requireWritable(stream, traits.readsX ? "y" : "x", y);
@@ -55,11 +56,18 @@ bool isPlainValue(const FactorTable* factor, const AnyArray& x)
             components = std::max(components, componentsFor(*factors));
         }
     }
-    const BlasPlan plan = planOf(y, x, components);
+    BlasPlan plan = planOf(y, x, components);
     if (traits.readsX)
     {
         requireSameOrDisjoint(x, y);
     }
+    return plan;
+}
+
+[[gnu::noinline]] void checkAndUpdate(const Stream& stream, Update kind, const FactorTable* alpha,
+                                      const AnyArray& x, const FactorTable* beta, const AnyArray& y)
+{
+    const BlasPlan plan = checkedPlanOf(stream, kind, alpha, x, beta, y);
     if (plan.size() > 0)
     {
         onBackEnd<c_libraryHasCuda>(
@@ -100,6 +108,19 @@ void updateArray(const Stream& stream, Update kind, const FactorTable* alpha, co
                  const FactorTable* beta, const AnyArray& y)
 {
     visitUpdate(kind, [&](auto tag) { updateAs<decltype(tag)::value>(stream, alpha, x, beta, y); });
+}
+
+void updateWords(const Stream& stream, Update kind, const FactorTable& alpha, const AnyArray& x,
+                 const AnyArray& y)
+{
+    const TraceRange range(traitsOf(kind).name);
+    const BlasPlan plan = checkedPlanOf(stream, kind, &alpha, x, nullptr, y);
+    if (plan.size() > 0)
+    {
+        onBackEnd<c_libraryHasCuda>(
+                stream, [&] { updateWordsOnCpu(kind, plan, alpha); },
+                [&](const Stream& gpu) { updateWordsOnGpu(gpu, kind, plan, alpha); });
+    }
 }
 
 } // namespace gmx::prim::detail

@@ -32,8 +32,32 @@ struct GroupedItems
 void scaleItemsOnCpu(const GroupedItems& items, const FactorTable& alphas);
 void scaleItemsOnGpu(const Stream& stream, const GroupedItems& items, const FactorTable& alphas);
 
-//! The arrays hold \p size numbers in all.
-void scaleBatchOnCpu(const ViewBatch& batch, Index size, const FactorTable& alphas);
+//! One of the views of a batch, which is not empty.
+struct BatchMember
+{
+    Index index;
+    Index count;
+    //! See lineOf().
+    Line line;
+    ByteRange hull;
+    //! It lies in stretches of `width` bytes, which are `pitch` apart. A pitch of 0 means one.
+    Index pitch, width;
+    //! For the search for overlaps.
+    Index phase;
+};
+
+//! Neighbours in memory are neighbours here.
+struct BatchMembers
+{
+    const BatchMember* first;
+    const BatchMember* end;
+    //! The numbers in all.
+    Index size;
+    ScalarType type;
+};
+
+void scaleBatchOnCpu(const ViewBatch& batch, const BatchMembers& members,
+                     const FactorTable& alphas);
 void scaleBatchOnGpu(const Stream& stream, const ViewBatch& batch, const FactorTable& alphas);
 
 } // namespace gmx::prim::detail

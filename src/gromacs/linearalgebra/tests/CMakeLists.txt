@@ -1,5 +1,5 @@
 mdprim_add_test(linearalgebra
-    SOURCES batches.cpp environment.cpp operands.cpp sums.cpp updates.cpp
+    SOURCES batches.cpp double_singles.cpp environment.cpp operands.cpp sums.cpp updates.cpp
     LIBRARIES mdprim::linearalgebra mdprim_sum_oracle OpenMP::OpenMP_CXX hwy::hwy)
 
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")

@@ -73,6 +73,73 @@ TEST_P(BatchTest, TakesInterleavedViewsButNoneThatShareMemory)
     EXPECT_EQ(toHost(array), (std::vector<Vec3<float>>{ { -1, 2, 30 }, { -4, 5, 60 } }));
 }
 
+TEST_P(BatchTest, RefusesExactlyTheBatchesThatShareAnAddress)
+{
+    constexpr Index c_pitch = 24, c_rows = 150;
+    std::minstd_rand random(1);
+    const auto upTo = [&](Index most) { return static_cast<Index>(1 + random() % most); };
+    int refusals = 0;
+    for (int trial = 0; trial < 300; ++trial)
+    {
+        std::vector<float> expected(c_pitch * (c_rows + 1), 1);
+        DeviceArray<float> array = toDevice(expected);
+        std::vector<View<float>> views;
+        std::vector<float> factors;
+        bool isShared = false;
+        for (Index member = upTo(trial % 2 == 0 ? 4 : 20); member > 0; --member)
+        {
+            // Pieces of columns, of every second row, and blocks that may wrap around a row's end.
+            const Index rows = upTo(trial % 2 == 0 ? c_rows / 2 : 5);
+            const Index step = c_pitch * upTo(2);
+            const Index first = upTo(c_pitch * c_rows - (rows - 1) * step) - 1;
+            const Layout layout = upTo(2) == 1 ? Layout::strided({ rows }, { step })
+                                               : Layout::strided({ rows, upTo(4) }, { step, 1 });
+            const View<float> view = viewOf(array.data() + first, layout, device());
+            views.push_back(upTo(2) == 1 ? view : view.reversed());
+            factors.push_back(static_cast<float>(member + 1));
+            for (Index i = 0; i < layout.size(); ++i)
+            {
+                float& value = expected[first + layout.offset(i % rows, i / rows)];
+                isShared |= value != 1;
+                value = factors.back();
+            }
+        }
+        if (isShared)
+        {
+            EXPECT_THROW(scalBatch(stream(), factors, views), std::invalid_argument) << trial;
+            expected.assign(expected.size(), 1);
+            ++refusals;
+        }
+        else
+        {
+            scalBatch(stream(), factors, views);
+        }
+        ASSERT_EQ(toHost(array), expected) << trial;
+    }
+    EXPECT_GT(refusals, 30);
+    EXPECT_LT(refusals, 270);
+}
+
+TEST_P(BatchTest, ScalesThousandsOfColumns)
+{
+    constexpr Index c_columns = 2000, c_rows = 70;
+    DeviceArray<float> matrix(stream(), Layout::rows(c_rows, c_columns));
+    matrix.fill(stream(), 1);
+    std::vector<View<float>> columns;
+    std::vector<float> factors;
+    for (Index i = 0; i < c_columns; ++i)
+    {
+        columns.push_back(matrix.view().component(i * 7 % c_columns));
+        factors.push_back(static_cast<float>(i * 7 % c_columns));
+    }
+    scalBatch(stream(), factors, columns);
+    const std::vector<float> values = toHost(matrix);
+    for (Index i = 0; i < matrix.size(); ++i)
+    {
+        ASSERT_EQ(values[i], i % c_columns) << i;
+    }
+}
+
 using GroupTest = DeviceTest;
 MDPRIM_TEST_ON_EACH_DEVICE(GroupTest);
 

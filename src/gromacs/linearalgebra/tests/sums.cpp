@@ -174,6 +174,9 @@ TEST_P(SumTest, CancelsProductsWhoseExponentsDriftAtEverySimdLevel)
         // Some of these products underflow.
         Case<double>(3001, -545, -470).check(*this, placedLines(3001)[0], placedLines(3001)[1]);
         expectDriftingProductsCancel<std::complex<double>>(*this, -560, -400);
+        expectDriftingProductsCancel<double>(*this, -1074, 1023);
+        Case<std::complex<double>>(9001, -1074, 500)
+                .check(*this, placedLines(9001)[0], placedLines(9001)[1]);
     }
     hwy::SetSupportedTargetsForTest(0);
 }

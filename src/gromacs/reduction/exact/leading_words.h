@@ -12,7 +12,7 @@ namespace gmx::prim::detail
 
 //! Returns the rounded \p sum and what that lost, rounded. It changes \p sum.
 template<typename Scalar>
-DoubleWord<Scalar> takeLeadingWords(SumRef sum)
+MDPRIM_HOST_DEVICE DoubleWord<Scalar> takeLeadingWords(SumRef sum)
 {
     const auto high = sum.total().rounded<Scalar>();
     if (!strict::isFinite(high))

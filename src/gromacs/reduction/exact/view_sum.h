@@ -26,7 +26,7 @@ struct WalkedItems
     }
 };
 
-void sumOnCpu(const WalkedItems& items, SumMode mode, const Results& results);
+void sumOnCpu(const WalkedItems& items, const Results& results);
 void sumOnGpu(const Stream& stream, const WalkedItems& items, SumMode mode, const Results& results);
 
 void sumIntegersOnCpu(const WalkedItems& items, const Results& results);

@@ -3,7 +3,7 @@ add_library(mdprim_sum_oracle STATIC oracle.cpp)
 target_link_libraries(mdprim_sum_oracle PRIVATE mdprim::math ${MDPRIM_MPFR_LIBRARY})
 
 mdprim_add_test(reduction
-    SOURCES exact_sum.cpp sum.cpp
+    SOURCES exact_sum.cpp sum.cpp sum_shapes.cpp
     KERNEL_SOURCES integer_sum.cpp kernel_sums.cpp reduce.cpp scatter_sum.cpp
     LIBRARIES mdprim::reduction mdprim_sum_oracle OpenMP::OpenMP_CXX hwy::hwy)
 if(MDPRIM_CUDA)

@@ -4,15 +4,7 @@
  * Each term is cut at fixed binary places, 52 apart, by adding an anchor whose last place is the
  * cut: the bits of that sum are an integer, and integers add exactly. The places are a guess, which
  * the same pass checks, so memory is read once and at an even pace. A block that does not fit is
- * measured, and cut again.
- *
- * A source makes terms from the numbers at a position. It derives from PlainSource, and has
- * - `c_digits`, the most bits that a term and its error span, and `c_bytesPerPosition`;
- * - `load(position, add)`, which calls `add(terms, Rounded())` and perhaps `add(errors, Error())`;
- * - `prefetch(order, position)`, and `addOne(sum, position)` for what cannot be cut.
- *
- * A source with errors may give zero for a term and set its `hasLeftOut`. It then gets the calls
- * `addOne(sum, position, true)`, to add only those.
+ * measured, and cut again. Terms that need many cuts go to binned_sum-inl.h.
  *
  * Highway includes this once for each SIMD level. The thread must be in the default float mode.
  */
@@ -28,98 +20,23 @@
 #    include <numeric>
 #    include <type_traits>
 
-#    include <hwy/highway.h>
-
-#    include "gromacs/gpu_utils/cpu/prefetch.h"
-#    include "gromacs/reduction/exact/cpu/sum_array.h"
+#    include "gromacs/reduction/exact/cpu/binned_sum-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace gmx::prim::detail::HWY_NAMESPACE
 {
-namespace hn = hwy::HWY_NAMESPACE;
-
-constexpr int c_maxLanes = 8;
-using Doubles = hn::CappedTag<double, c_maxLanes>;
-using Integers = hn::RebindToUnsigned<Doubles>;
-using Terms = hn::Vec<Doubles>;
-
 //! So many integers of 51 bits cannot overflow.
 constexpr int c_termsPerSum = 2048;
 constexpr int c_bitsPerCut = 52;
 constexpr int c_cutsPerPass = 3;
-//! With more cuts than this, adding the terms one by one is faster.
-constexpr int c_cutsPerLane = 4;
+//! With more cuts than two passes make, bins are faster.
+constexpr int c_mostCuts = 2 * c_cutsPerPass;
+//! Fewer terms than this are added one by one sooner than bins are cleared and emptied.
+constexpr int c_termsWorthBins = 128;
 //! A first guess at the cuts comes from this many terms.
 constexpr int c_sampledTerms = 32;
 //! A plan with more cuts than usual lasts this many blocks, or one stray term would slow them all.
 constexpr int c_blocksPerWidePlan = 32;
-
-using Rounded = std::false_type;
-//! The rounding errors of the same load's terms. They lie below the first cut.
-using Error = std::true_type;
-
-struct PlainSource
-{
-    static constexpr int c_termsPerLoad = 1;
-    static constexpr bool c_hasErrors = false;
-};
-
-HWY_INLINE Terms loadAsDoubles(const double* numbers)
-{
-    return hn::LoadU(Doubles(), numbers);
-}
-
-HWY_INLINE Terms loadAsDoubles(const float* numbers)
-{
-    return hn::PromoteTo(Doubles(), hn::LoadU(hn::Rebind<float, Doubles>(), numbers));
-}
-
-//! Asks for the numbers well after the vector at \p position, once for each cache line.
-template<typename T>
-HWY_INLINE void prefetchNumbers(Prefetch order, const T* numbers, Index position)
-{
-    if (static_cast<std::size_t>(position) % (c_lineBytes / sizeof(T)) < hn::Lanes(Doubles()))
-    {
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the end of the array.
-        prefetchAfter(order, reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(numbers)
-                                                           + position * sizeof(T)));
-    }
-}
-
-//! The source of numbers as they are, or of their magnitudes.
-template<typename T, bool TakesMagnitudes = false>
-struct Values : PlainSource
-{
-    static constexpr int c_digits = Format<T>::c_digits;
-    static constexpr Index c_bytesPerPosition = sizeof(T);
-
-    const T* values;
-
-    template<typename Add>
-    HWY_INLINE void load(Index position, const Add& add) const
-    {
-        const Terms terms = loadAsDoubles(values + position);
-        add(TakesMagnitudes ? hn::Abs(terms) : terms, Rounded());
-    }
-    HWY_INLINE void prefetch(Prefetch order, Index position) const
-    {
-        prefetchNumbers(order, values, position);
-    }
-    void addOne(SumRef sum, Index position) const
-    {
-        sum.add(termOf(TakesMagnitudes ? std::abs(values[position]) : values[position]));
-    }
-};
-
-//! Vectors at evenly spaced positions.
-struct VectorBlock
-{
-    Index first, step;
-    int vectors;
-    //! Where prefetching starts. It goes through the positions in order, whatever the step.
-    Index ahead = 0;
-    Prefetch order = Prefetch::None;
-};
 
 //! For each lane, the units of one cut that its terms had.
 using LaneUnits = std::int64_t[c_maxLanes];
@@ -232,8 +149,8 @@ HWY_INLINE Fit cutToEnd(Source& source, const VectorBlock& block, int exponent, 
 
 //! Makes more cuts than one pass can. Returns whether the terms fit.
 template<typename Source>
-HWY_NOINLINE bool cutInPasses(Source& source, const VectorBlock& block, const CutPlan& plan,
-                              LaneUnits* units)
+HWY_NOINLINE bool cutTwice(Source& source, const VectorBlock& block, const CutPlan& plan,
+                           LaneUnits* units)
 {
     HWY_ALIGN double rest[Source::c_termsPerLoad * c_termsPerSum];
     if (!cutOnce<c_cutsPerPass, true>(source, block, plan.exponent, units, rest).atTop)
@@ -243,12 +160,8 @@ HWY_NOINLINE bool cutInPasses(Source& source, const VectorBlock& block, const Cu
     Values<double> rests = { {}, rest };
     const VectorBlock all = { 0, static_cast<Index>(hn::Lanes(Doubles())),
                               block.vectors * Source::c_termsPerLoad * (1 + Source::c_hasErrors) };
-    int done = c_cutsPerPass;
-    for (; plan.cuts - done > c_cutsPerPass; done += c_cutsPerPass)
-    {
-        cutOnce<c_cutsPerPass, true>(rests, all, laterCut(plan.exponent, done), units + done, rest);
-    }
-    return cutToEnd<1>(rests, all, laterCut(plan.exponent, done), plan.cuts - done, units + done)
+    return cutToEnd<1>(rests, all, laterCut(plan.exponent, c_cutsPerPass),
+                       plan.cuts - c_cutsPerPass, units + c_cutsPerPass)
             .atBottom;
 }
 
@@ -257,15 +170,15 @@ template<typename Source>
 HWY_INLINE bool cutAsPlanned(Source& source, const VectorBlock& block, const CutPlan& plan,
                              LaneUnits* units)
 {
-    if (plan.cuts == 0 || plan.cuts > c_cutsPerPass)
+    if (plan.cuts <= 0 || plan.cuts > c_cutsPerPass)
     {
-        return plan.cuts > 0 && cutInPasses(source, block, plan, units);
+        return plan.cuts > 0 && cutTwice(source, block, plan, units) && !source.hasUnderflow;
     }
     const Fit fit = cutToEnd<c_usualCuts<Source>>(source, block, plan.exponent, plan.cuts, units);
-    return fit.atTop && fit.atBottom;
+    return fit.atTop && fit.atBottom && !source.hasUnderflow;
 }
 
-//! Returns cuts that hold the terms of \p block with some room at both ends, or none.
+//! Returns cuts that hold the terms of \p block with some room at both ends, or asks for bins.
 template<typename Source>
 HWY_NOINLINE HWY_FLATTEN CutPlan measure(Source source, const VectorBlock block)
 {
@@ -301,51 +214,46 @@ HWY_NOINLINE HWY_FLATTEN CutPlan measure(Source source, const VectorBlock block)
     const int span = high - low + 1;
     const int cuts = std::max(c_usualCuts<Source>, (span + c_bitsPerCut - 1) / c_bitsPerCut);
     // Infinities and NaN look too large, as do terms whose anchor would overflow.
-    if (high > c_highest || cuts > c_cutsPerLane * static_cast<int>(hn::Lanes(Doubles())))
+    if (high > c_highest || cuts > c_mostCuts || source.hasUnderflow)
     {
-        return {};
+        return { 0, CutPlan::c_binned, 0 };
     }
     const int room = std::min({ (cuts * c_bitsPerCut - span) / 3, 16, c_highest - high });
     return { high + room - (c_bitsPerCut - 1), cuts, c_blocksPerWidePlan };
 }
 
-//! The number at a position belongs to the sum `first + position % count`.
-struct SumsInTurn
+//! Adds terms that cannot be cut.
+template<typename Source>
+HWY_NOINLINE void addUncut(const SumsInTurn& sums, const Source& source, const VectorBlock& block)
 {
-    SumArray& array;
-    int first, count;
-
-    SumRef at(Index position) const
+    const int lanes = static_cast<int>(hn::Lanes(Doubles()));
+    if (block.vectors * lanes < c_termsWorthBins || !addInBins(sums, source, block))
     {
-        return array[first + (count == 1 ? 0 : static_cast<int>(position % count))];
+        for (int i = 0; i < block.vectors * lanes; ++i)
+        {
+            const Index position = block.first + i / lanes * block.step + i % lanes;
+            source.addOne(sums.at(position), position);
+        }
     }
-};
+}
 
 template<typename Source>
 void addBlock(const SumsInTurn& sums, Source source, const VectorBlock& block)
 {
     const int lanes = static_cast<int>(hn::Lanes(Doubles()));
-    const auto addEach = [&](auto... options)
-    {
-        for (int i = 0; i < block.vectors * lanes; ++i)
-        {
-            const Index position = block.first + i / lanes * block.step + i % lanes;
-            source.addOne(sums.at(position), position, options...);
-        }
-    };
     CutPlan& plan = sums.array.cutPlan(sums.first);
-    if (plan.cuts == 0 || (plan.cuts > c_usualCuts<Source> && --plan.blocksLeft == 0))
+    if (plan.cuts <= 0 || (plan.cuts > c_usualCuts<Source> && --plan.blocksLeft == 0))
     {
         plan = measure(source, { block.first, block.step,
                                  std::min(block.vectors, c_sampledTerms / lanes) });
     }
-    LaneUnits units[c_cutsPerLane * c_maxLanes];
+    LaneUnits units[c_mostCuts];
     if (!cutAsPlanned(source, block, plan, units))
     {
-        plan = measure(source, block);
+        plan = plan.cuts == CutPlan::c_binned ? plan : measure(source, block);
         if (!cutAsPlanned(source, block, plan, units))
         {
-            addEach();
+            addUncut(sums, source, block);
             return;
         }
     }
@@ -362,18 +270,11 @@ void addBlock(const SumsInTurn& sums, Source source, const VectorBlock& block)
             sum.add(Term{ total, laterCut(plan.exponent, cut), 0 });
         }
     }
-    if constexpr (Source::c_hasErrors)
-    {
-        if (source.hasLeftOut)
-        {
-            addEach(true);
-        }
-    }
 }
 
-//! Adds the terms at the first \p count positions.
+//! Adds the terms at the first \p count positions that fill whole vectors, and returns how many.
 template<typename Source>
-void addAll(const SumsInTurn& sums, const Source& source, Index count)
+HWY_NOINLINE Index addVectors(const SumsInTurn& sums, const Source& source, Index count)
 {
     // Vectors take turns, so that within a turn each lane keeps to one sum.
     const int lanes = static_cast<int>(hn::Lanes(Doubles()));
@@ -382,17 +283,33 @@ void addAll(const SumsInTurn& sums, const Source& source, Index count)
     const Index mostVectors = c_termsPerSum / (1 + Source::c_hasErrors) / lanes;
     const Prefetch order = prefetchForArray(count * Source::c_bytesPerPosition);
     Index done = 0;
-    for (Index left = turns == 1 ? count / lanes : count / step; left > 0; left -= mostVectors)
+    const CutPlan& plan = sums.array.cutPlan(sums.first);
+    // After two blocks in a row that needed bins, a long one goes there untried.
+    int binnedInARow = 0;
+    for (Index left = turns == 1 ? count / lanes : count / step; left > 0;)
     {
-        const int vectors = static_cast<int>(std::min(left, mostVectors));
+        const bool isTried = binnedInARow < 2;
+        const int vectors = static_cast<int>(
+                std::min<Index>(left, isTried ? mostVectors : c_vectorsPerBinning));
         for (int turn = 0; turn < turns; ++turn)
         {
             const Index ahead = done + (turn + (turns > 1 ? turns : 0)) * vectors * lanes;
-            addBlock(sums, source, { done + turn * lanes, step, vectors, ahead, order });
+            const VectorBlock block = { done + turn * lanes, step, vectors, ahead, order };
+            isTried ? addBlock(sums, source, block) : addUncut(sums, source, block);
         }
+        binnedInARow = plan.cuts != CutPlan::c_binned ? 0 : (isTried ? binnedInARow + 1 : 1);
         done += vectors * step;
+        left -= vectors;
     }
-    for (; done < count; ++done)
+    return done;
+}
+
+//! Adds the terms at the first \p count positions.
+template<typename Source>
+void addAll(const SumsInTurn& sums, const Source& source, Index count)
+{
+    const bool fillsVector = count >= static_cast<Index>(hn::Lanes(Doubles()));
+    for (Index done = fillsVector ? addVectors(sums, source, count) : 0; done < count; ++done)
     {
         source.addOne(sums.at(done), done);
     }

@@ -38,7 +38,13 @@ void SumArray::contribute(FunctionRef<void(SumArray&)> add)
 
 void SumArray::addOnThreads(bool isWorthThreads, FunctionRef<void(SumArray&, int, int)> add)
 {
-    onThreads(isWorthThreads,
+    if (!isWorthThreads)
+    {
+        const DefaultFloatMode mode;
+        add(*this, 0, 1);
+        return;
+    }
+    onThreads(true,
               [&](int thread, int threads)
               {
                   const DefaultFloatMode mode;

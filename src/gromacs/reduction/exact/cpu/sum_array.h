@@ -17,6 +17,9 @@ namespace gmx::prim::detail
 //! Where simd_sum-inl.h cut the last block of a sum's terms, which is its guess for the next.
 struct CutPlan
 {
+    //! In place of a number of cuts: the terms needed bins.
+    static constexpr int c_binned = -1;
+
     int exponent; //!< Of the first cut.
     int cuts;     //!< Zero if there is no guess.
     int blocksLeft;

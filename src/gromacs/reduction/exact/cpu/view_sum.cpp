@@ -4,6 +4,7 @@
 #include "gromacs/gpu_utils/cpu/tuning.h"
 #include "gromacs/gpu_utils/cpu/walk_loops.h"
 #include "gromacs/reduction/exact/cpu/exact_terms.h"
+#include "gromacs/reduction/exact/cpu/short_sums.h"
 #include "gromacs/reduction/exact/cpu/sum_array.h"
 #include "gromacs/reduction/exact/leading_words.h"
 
@@ -12,14 +13,48 @@ namespace gmx::prim::detail
 namespace
 {
 
+constexpr Index c_fewestForSimd = 4;
+
+//! Each word of a double-single has a sum of its own, until the end.
+template<typename Scalar>
+constexpr int c_sumsFor = c_isDoubleWord<Scalar> ? 2 : 1;
+
+template<typename Scalar>
+void addScalars(SumArray& sums, int first, int width, const Scalar* rows, Index count)
+{
+    if constexpr (c_isDoubleWord<Scalar>)
+    {
+        addRows(sums, 2 * first, 2 * width, reinterpret_cast<const float*>(rows), count);
+    }
+    else
+    {
+        addRows(sums, first, width, rows, count);
+    }
+}
+
 //! Adds \p count components, from \p data, of the items in \p run.
 template<typename Scalar>
 void addRun(SumArray& sums, const Scalar* data, int count, Index componentStride, const Run& run)
 {
     const Index increment = run.increment[0];
+    if constexpr (!c_isDoubleWord<Scalar>)
+    {
+        if (run.length < c_fewestForSimd)
+        {
+            for (int component = 0; component < count; ++component)
+            {
+                const Scalar* const terms = data + run.first[0] + component * componentStride;
+                for (Index i = 0; i < run.length; ++i)
+                {
+                    sums[component].add(termOf(terms[i * increment]));
+                }
+            }
+            return;
+        }
+    }
     if (increment == count && componentStride == 1 && count <= 8)
     {
-        addRows(sums, 0, count, data + run.first[0], run.length);
+        addScalars(sums, 0, count, data + run.first[0], run.length);
         return;
     }
     const Index step = increment == 1 ? run.length : c_itemsPerTurn;
@@ -32,20 +67,22 @@ void addRun(SumArray& sums, const Scalar* data, int count, Index componentStride
         {
             forEachBlock(piece, data + component * componentStride,
                          [&](const Scalar* terms, Index length)
-                         { addRows(sums, component, 1, terms, length); });
+                         { addScalars(sums, component, 1, terms, length); });
         }
     }
 }
 
+//! Sums the components from \p begin to \p end.
 template<typename Scalar>
-void sumAs(const WalkedItems& items, SumMode mode, const Results& results)
+void sumAs(const WalkedItems& items, Index begin, Index end, const Results& results)
 {
+    constexpr int c_sums = c_sumsFor<Scalar>;
+    constexpr int c_atOnce = c_maxQuantities / c_sums;
     const DefaultFloatMode floatMode;
-    for (Index first = 0; first < items.components; first += c_maxQuantities)
+    for (Index first = begin; first < end; first += c_atOnce)
     {
-        const int count =
-                static_cast<int>(std::min<Index>(items.components - first, c_maxQuantities));
-        SumArray sums(RangeOf<Scalar>(), count);
+        const int count = static_cast<int>(std::min<Index>(end - first, c_atOnce));
+        SumArray sums(RangeOf<SummedAs<Scalar>>(), count * c_sums);
         sums.addOnThreads(items.walk.size() * count >= c_termsWorthThreads,
                           [&](SumArray& own, int part, int parts)
                           {
@@ -58,14 +95,23 @@ void sumAs(const WalkedItems& items, SumMode mode, const Results& results)
                           });
         for (int i = 0; i < count; ++i)
         {
-            if (mode == SumMode::Exact)
+            const SumRef sum = sums[i * c_sums];
+            if constexpr (c_sums == 2)
             {
-                SumWriter{ results }(0, first + i, sums[i], sums.total(i));
+                sum.add(sums[2 * i + 1].words);
+            }
+            // For compensatedSum() too, since the exact sum is no slower here.
+            if (results.type == ScalarType::DoubleSingle)
+            {
+                results.at<DoubleSingle>(0, first + i) = takeLeadingWords<float>(sum);
+            }
+            else if (results.type == ScalarType::DoubleDouble)
+            {
+                results.at<DoubleDouble>(0, first + i) = takeLeadingWords<double>(sum);
             }
             else
             {
-                // The exact sum is no slower here than a compensated one would be.
-                results.at<DoubleWord<Scalar>>(0, first + i) = takeLeadingWords<Scalar>(sums[i]);
+                SumWriter{ results }(0, first + i, sum, sum.total());
             }
         }
     }
@@ -73,10 +119,15 @@ void sumAs(const WalkedItems& items, SumMode mode, const Results& results)
 
 } // namespace
 
-void sumOnCpu(const WalkedItems& items, SumMode mode, const Results& results)
+void sumOnCpu(const WalkedItems& items, const Results& results)
 {
-    visitType<RealTypes>(items.type,
-                         [&](auto type) { sumAs<decltype(type)>(items, mode, results); });
+    const auto sumSome = [&](Index first, Index count)
+    {
+        visitType<SummedReals>(items.type, [&](auto type)
+                               { sumAs<decltype(type)>(items, first, first + count, results); });
+    };
+    areShortSums(items, results) ? sumShortOnCpu(items, results, sumSome)
+                                 : sumSome(0, items.components);
 }
 
 } // namespace gmx::prim::detail

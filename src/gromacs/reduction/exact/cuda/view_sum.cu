@@ -4,6 +4,7 @@
 #include "gromacs/gpu_utils/cuda/walk_loops.h"
 #include "gromacs/reduction/exact/cuda/exact_kernel.h"
 #include "gromacs/reduction/exact/integer_sum.h"
+#include "gromacs/reduction/exact/leading_words.h"
 #include "gromacs/reduction/join/grid_join.h"
 
 namespace gmx::prim::detail
@@ -34,7 +35,7 @@ constexpr int c_componentsPerSegment = 4;
 template<typename Scalar>
 struct ComponentProducer
 {
-    using Range = RangeOf<Scalar>;
+    using Range = RangeOf<SummedAs<Scalar>>;
     static constexpr int c_quantities = c_componentsPerSegment;
     static constexpr int c_unroll = 2 * c_packetBytes / sizeof(Scalar);
 
@@ -61,21 +62,38 @@ struct ComponentProducer
 #pragma unroll
             for (int i = 0; i < c_quantities && i < count; ++i)
             {
-                sums.add(i, terms[i]);
+                if constexpr (c_isDoubleWord<Scalar>)
+                {
+                    sums.add(i, terms[i].high());
+                    sums.add(i, terms[i].low());
+                }
+                else
+                {
+                    sums.add(i, terms[i]);
+                }
             }
         };
         walkOffsets<c_unroll>(items.walk, team, load, add, sums);
     }
 };
 
+template<typename Scalar>
 struct WriteComponents
 {
     Results results;
 
     __device__ void operator()(Index segment, int quantity, SumRef sum, const Total& total) const
     {
-        if (const Index component = segment * c_componentsPerSegment + quantity;
-            component < results.parts)
+        const Index component = segment * c_componentsPerSegment + quantity;
+        if (component >= results.parts)
+        {
+            return;
+        }
+        if (c_isDoubleWord<Scalar> && results.type == ScalarType::DoubleSingle)
+        {
+            results.at<DoubleSingle>(0, component) = takeLeadingWords<float>(sum);
+        }
+        else
         {
             SumWriter{ results }(0, component, sum, total);
         }
@@ -156,36 +174,38 @@ void launchRows(const GpuCall& call, Kernel* kernel, Index steps, Index componen
 }
 
 template<typename Scalar>
-void sumAs(const Stream& stream, const WalkedItems& items, SumMode mode, const Results& results)
+void launchSums(const GpuCall& call, const WalkedItems& items, [[maybe_unused]] SumMode mode,
+                const Results& results)
 {
-    const GpuCall call(stream);
-    const StagedResults staged(stream, results);
     const Index size = items.walk.size();
-    const Index steps = size * static_cast<Index>(sizeof(Scalar)) / (4 * c_packetBytes);
-    if (mode == SumMode::Compensated)
+    if constexpr (!c_isDoubleWord<Scalar>)
     {
-        launchRows(call, compensatedSumKernel<Scalar>, steps, items.components, items,
-                   staged.table());
+        const Index steps = size * static_cast<Index>(sizeof(Scalar)) / (4 * c_packetBytes);
+        if (mode == SumMode::Compensated)
+        {
+            launchRows(call, compensatedSumKernel<Scalar>, steps, items.components, items, results);
+            return;
+        }
+        if (items.components == 1)
+        {
+            launchExactSums(call, ScalarProducer<Scalar>{ items }, SumWriter{ results }, steps);
+            return;
+        }
     }
-    else if (items.components == 1)
-    {
-        launchExactSums(call, ScalarProducer<Scalar>{ items }, SumWriter{ staged.table() }, steps);
-    }
-    else
-    {
-        launchExactSums(call, ComponentProducer<Scalar>{ items }, WriteComponents{ staged.table() },
-                        2 * size / ComponentProducer<Scalar>::c_unroll, 2,
-                        (items.components + c_componentsPerSegment - 1) / c_componentsPerSegment);
-    }
-    staged.deliver();
+    launchExactSums(call, ComponentProducer<Scalar>{ items }, WriteComponents<Scalar>{ results },
+                    2 * size / ComponentProducer<Scalar>::c_unroll, 2,
+                    (items.components + c_componentsPerSegment - 1) / c_componentsPerSegment);
 }
 
 } // namespace
 
 void sumOnGpu(const Stream& stream, const WalkedItems& items, SumMode mode, const Results& results)
 {
-    visitType<RealTypes>(items.type,
-                         [&](auto type) { sumAs<decltype(type)>(stream, items, mode, results); });
+    const GpuCall call(stream);
+    const StagedResults staged(stream, results);
+    visitType<SummedReals>(items.type, [&](auto type)
+                           { launchSums<decltype(type)>(call, items, mode, staged.table()); });
+    staged.deliver();
 }
 
 void sumIntegersOnGpu(const Stream& stream, const WalkedItems& items, const Results& results)
