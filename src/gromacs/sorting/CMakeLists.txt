@@ -7,3 +7,6 @@ mdprim_add_module(sorting
 if(MDPRIM_TESTS)
     add_subdirectory(tests)
 endif()
+if(MDPRIM_BENCHMARKS)
+    add_subdirectory(benchmarks)
+endif()

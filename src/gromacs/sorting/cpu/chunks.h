@@ -62,7 +62,7 @@ const T* readChunk(const IntegerList& list, const Share& chunk, T* buffer, const
 
 //! Sets \p part of an output to \p values, each plus \p base.
 template<typename T>
-void writePart(const IntegerList& list, const Share& part, const T* values, Index base = 0)
+void writePart(const IntegerList& list, const Share& part, const T* values, std::uint64_t base = 0)
 {
     forEachElement<TypeList<std::int32_t, std::uint32_t, std::int64_t, std::uint64_t>>(
             list, part, [values, base](Index i, auto& element)

@@ -1,9 +1,9 @@
+#include <algorithm>
 #include <cstdint>
-#include <numeric>
+#include <optional>
 
 #include "gromacs/gpu_utils/cpu/tuning.h"
 #include "gromacs/sorting/cpu/chunks.h"
-#include "gromacs/sorting/cpu/scratch.h"
 #include "gromacs/sorting/cpu/team.h"
 #include "gromacs/sorting/detail/plans.h"
 
@@ -36,93 +36,91 @@ HWY_INLINE hn::Vec<D> runningSums(D d, hn::Vec<D> v)
     }
 }
 
-//! Scans on from \p offset, and advances it. Returns whether a sum was out of range.
-template<typename Word>
-HWY_INLINE bool scanWords(const Word* counts, Word* offsets, Index size, Word& offset,
-                          OverflowCheck<Word> check)
+//! Keeps memory busy with a list's next chunk, while the present one goes through its stages.
+class NextChunk
 {
-    const hn::CappedTag<Word, 16> d;
+public:
+    NextChunk(const IntegerList& list, const Share& chunk) :
+        step_(list.stride * sizeOf(list.type)),
+        first_(static_cast<const char*>(list.data) + step_ * std::min(chunk.first + chunk.count, list.size - chunk.count))
+    {}
+
+    void prefetch(Index i) const { __builtin_prefetch(first_ + i * step_); }
+
+private:
+    Index step_;
+    const char* first_;
+};
+
+//! Scans on from \p offset, and returns the sum of the counts.
+template<typename Prefetch>
+HWY_INLINE std::uint32_t scanWords(const std::uint32_t* counts, std::uint32_t* offsets, Index size,
+                                   std::uint32_t offset, const Prefetch& prefetch)
+{
+    const hn::CappedTag<std::uint32_t, 16> d;
     const auto lanes = static_cast<Index>(hn::Lanes(d));
-    const auto lastLane = hn::IndicesFromVec(d, hn::Set(d, static_cast<Word>(lanes - 1)));
-    const auto countSign = hn::Set(d, check.countSign);
-    const auto offsetSign = hn::Set(d, check.offsetSign);
+    const auto lastLane = hn::IndicesFromVec(d, hn::Set(d, static_cast<std::uint32_t>(lanes - 1)));
     auto base = hn::Set(d, offset);
-    auto overflows = hn::Zero(d);
     Index i = 0;
-    // Two lanes are slower than one at a time.
-    for (; lanes > 2 && i + lanes <= size; i += lanes)
+    for (; i + lanes <= size; i += lanes)
     {
+        for (Index lane = 0; lane < lanes; lane += c_lineBytes / sizeof(Index))
+        {
+            prefetch(i + lane);
+        }
         const auto count = hn::LoadU(d, counts + i);
         const auto sums = runningSums(d, count);
-        const auto starts = hn::Add(base, hn::Sub(sums, count));
-        hn::StoreU(starts, d, offsets + i);
+        hn::StoreU(hn::Add(hn::Sub(base, count), sums), d, offsets + i);
         base = hn::Add(base, hn::TableLookupLanes(sums, lastLane));
-
-        const auto before = hn::Xor(starts, offsetSign);
-        const auto carries =
-                hn::OrAnd(hn::AndNot(hn::Add(before, count), hn::Or(before, count)), before, count);
-        overflows = hn::Or(overflows, hn::Xor(carries, hn::And(count, countSign)));
     }
-    Word next = hn::GetLane(base);
-    Word overflow = 0;
+    std::uint32_t next = hn::GetLane(base);
     for (; i < size; ++i)
     {
-        const Word count = counts[i];
+        const std::uint32_t count = counts[i];
         offsets[i] = next;
-        overflow |= check(next, count);
         next += count;
     }
-    offset = next;
-    return !hn::AllFalse(
-            d, hn::TestBit(hn::Or(overflows, hn::Set(d, overflow)), hn::Set(d, c_topBitOf<Word>)));
+    return next - offset;
 }
 
-template<typename Word>
-void scanShareOf(const ScanPlan& plan, const PhasedTeam& team)
+/*! \brief Scans \p chunk on from \p offset and returns its sum, unless a count is negative or large.
+ *
+ * Such counts add up in 32 bits whatever their type, and only their sum needs a check.
+ */
+HWY_FLATTEN std::optional<std::uint32_t> scanSmallCounts(const ScanPlan& plan, const Share& chunk,
+                                                         std::uint64_t offset)
 {
-    const Share share = team.share(plan.counts.size);
-    HWY_ALIGN Word buffer[c_chunkElements];
-    const auto countsOf = [&](const Share& chunk)
+    constexpr std::uint32_t c_large = c_topBitOf<std::uint32_t> / c_chunkElements;
+    HWY_ALIGN std::uint32_t buffer[c_chunkElements];
+    const std::uint32_t* const counts =
+            readChunk(plan.counts, chunk, buffer,
+                      [](auto count)
+                      {
+                          const auto bits = static_cast<std::uint64_t>(count);
+                          return static_cast<std::uint32_t>(bits | (bits >> 32 != 0 ? c_large : 0));
+                      });
+    std::uint32_t allBits = 0;
+#pragma GCC unroll 4
+    for (Index i = 0; i < chunk.count; ++i)
     {
-        return readChunk(plan.counts, chunk, buffer,
-                         [](auto count) { return static_cast<Word>(count); });
-    };
-    auto offset = static_cast<Word>(team.sumOfEarlier(
-            [&]
-            {
-                Word sum = 0;
-                forEachChunk(share,
-                             [&](const Share& chunk)
-                             {
-                                 const Word* const counts = countsOf(chunk);
-                                 sum = std::accumulate(counts, counts + chunk.count, sum);
-                             });
-                return sum;
-            }));
-    Word* const dense = plan.offsets.denseAs<Word>();
-    forEachChunk(share,
-                 [&](const Share& chunk) HWY_ATTR
-                 {
-                     if (scanWords(countsOf(chunk), dense != nullptr ? dense + chunk.first : buffer,
-                                   chunk.count, offset, plan.overflowCheck<Word>()))
-                     {
-                         plan.faults->raise(Fault::ScanTotal);
-                     }
-                     if (dense == nullptr)
-                     {
-                         writePart(plan.offsets, chunk, buffer);
-                     }
-                 });
-    if (team.isLast() && plan.offsets.size > plan.counts.size)
-    {
-        plan.offsets.set(plan.counts.size, offset);
+        allBits |= counts[i];
     }
-}
-
-HWY_FLATTEN void scanShare(const ScanPlan& plan, const PhasedTeam& team)
-{
-    plan.offsets.isWide() ? scanShareOf<std::uint64_t>(plan, team)
-                          : scanShareOf<std::uint32_t>(plan, team);
+    if (allBits >= c_large)
+    {
+        return std::nullopt;
+    }
+    const auto prefetch = [from = NextChunk(plan.counts, chunk), to = NextChunk(plan.offsets, chunk)](Index i)
+    {
+        from.prefetch(i);
+        to.prefetch(i);
+    };
+    if (auto* const dense = plan.offsets.denseAs<std::uint32_t>())
+    {
+        return scanWords(counts, dense + chunk.first, chunk.count, static_cast<std::uint32_t>(offset), prefetch);
+    }
+    const std::uint32_t sum = scanWords(counts, buffer, chunk.count, 0, prefetch);
+    writePart(plan.offsets, chunk, buffer, offset);
+    return sum;
 }
 
 } // namespace gmx::prim::detail::HWY_NAMESPACE
@@ -132,14 +130,65 @@ HWY_AFTER_NAMESPACE();
 namespace gmx::prim::detail
 {
 
-HWY_EXPORT(scanShare);
+HWY_EXPORT(scanSmallCounts);
+
+namespace
+{
+
+template<typename Word>
+void scanShare(const ScanPlan plan, const PhasedTeam& team)
+{
+    const Share share = team.share(plan.counts.size);
+    auto offset = static_cast<Word>(team.sumOfEarlier(
+            [&]
+            {
+                Word sum = 0;
+                forEachElement(plan.counts, share,
+                               [&sum](Index /*i*/, auto count) { sum += static_cast<Word>(count); });
+                return sum;
+            }));
+    const OverflowCheck<Word> check = plan.overflowCheck<Word>();
+    Word overflows = 0;
+    const auto add = [&](Word count)
+    {
+        overflows |= check(offset, count);
+        offset += count;
+    };
+    forEachChunk(share,
+                 [&](const Share& chunk)
+                 {
+                     if (const auto sum = HWY_DYNAMIC_DISPATCH(scanSmallCounts)(plan, chunk, offset))
+                     {
+                         add(*sum);
+                         return;
+                     }
+                     forEachElement(plan.counts, chunk,
+                                    [&](Index i, auto count)
+                                    {
+                                        plan.offsets.at<Word>(chunk.first + i) = offset;
+                                        add(static_cast<Word>(count));
+                                    });
+                 });
+    if (team.isLast() && plan.offsets.size > plan.counts.size)
+    {
+        plan.offsets.set(plan.counts.size, offset);
+    }
+    if ((overflows & c_topBitOf<Word>) != 0)
+    {
+        plan.faults->raise(Fault::ScanTotal);
+    }
+}
+
+} // namespace
 
 void scanOnCpu(const ScanPlan& plan)
 {
-    auto* const sums =
-            static_cast<std::uint64_t*>(sortingScratch(availableThreads() * sizeof(std::uint64_t)));
-    onThreads(plan.counts.size >= c_scannedElementsWorthThreads, [&](int thread, int threads)
-              { HWY_DYNAMIC_DISPATCH(scanShare)(plan, { thread, threads, sums }); });
+    onPhasedTeam(plan.counts.size >= c_scannedElementsWorthThreads,
+                 [&](const PhasedTeam& team)
+                 {
+                     plan.offsets.isWide() ? scanShare<std::uint64_t>(plan, team)
+                                           : scanShare<std::uint32_t>(plan, team);
+                 });
 }
 
 } // namespace gmx::prim::detail

@@ -3,7 +3,6 @@
 
 #include "gromacs/gpu_utils/cpu/tuning.h"
 #include "gromacs/sorting/cpu/chunks.h"
-#include "gromacs/sorting/cpu/scratch.h"
 #include "gromacs/sorting/cpu/team.h"
 #include "gromacs/sorting/detail/plans.h"
 
@@ -95,10 +94,7 @@ HWY_EXPORT(selectShare);
 
 void selectOnCpu(const SelectionPlan& plan, const Results& count)
 {
-    auto* const sums =
-            static_cast<std::uint64_t*>(sortingScratch(availableThreads() * sizeof(std::uint64_t)));
-    onThreads(plan.flags.size >= c_scannedElementsWorthThreads, [&](int thread, int threads)
-              { HWY_DYNAMIC_DISPATCH(selectShare)(plan, count, { thread, threads, sums }); });
+    onPhasedTeam(plan.flags.size >= c_scannedElementsWorthThreads, [&](const PhasedTeam& team) { HWY_DYNAMIC_DISPATCH(selectShare)(plan, count, team); });
 }
 
 } // namespace gmx::prim::detail

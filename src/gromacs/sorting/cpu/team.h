@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "gromacs/gpu_utils/cpu/threads.h"
+#include "gromacs/sorting/cpu/scratch.h"
 
 namespace gmx::prim::detail
 {
@@ -48,6 +49,15 @@ struct PhasedTeam
         return std::accumulate(sums, sums + thread, std::uint64_t{ 0 });
     }
 };
+
+//! Calls `work(team)` as onThreads() would. It takes the calling thread's sortingScratch().
+template<typename Work>
+void onPhasedTeam(bool isWorthThreads, const Work& work)
+{
+    auto* const sums = static_cast<std::uint64_t*>(
+            isWorthThreads ? sortingScratch(availableThreads() * sizeof(std::uint64_t)) : nullptr);
+    onThreads(isWorthThreads, [&](int thread, int threads) { work(PhasedTeam{ thread, threads, sums }); });
+}
 
 } // namespace gmx::prim::detail
 

@@ -17,9 +17,8 @@ void checkRandomScan(const Stream& stream, Random& random, Index size)
 {
     SCOPED_TRACE(testing::Message() << size << " counts of " << sizeof(Count) << " bytes");
     const RandomMachine machine(random);
-    const bool hasNegatives = std::is_signed_v<Count> && std::is_signed_v<Offset>;
-    const std::uint64_t limit = std::min<std::uint64_t>(
-            std::numeric_limits<Count>::max(), std::numeric_limits<Offset>::max() / (size + 1));
+    const bool hasNegatives = std::is_signed_v<Count> && std::is_signed_v<Offset> && random() % 3 == 0;
+    const std::uint64_t limit = std::min<std::uint64_t>({ std::numeric_limits<Count>::max(), std::uint64_t{ std::numeric_limits<Offset>::max() } / (size + 1), random() % 2 == 0 ? 1 << 21 : UINT64_MAX });
     std::vector<Count> counts(size + random() % 2);
     for (Count& count : counts)
     {
@@ -95,6 +94,18 @@ TEST_P(ScanTest, ReportsExactlyTheSumsThatDoNotFit)
         checkEdge<Index, Index>(stream(), random, INT64_MAX, 1);
         checkEdge<std::uint64_t, std::uint64_t>(stream(), random, UINT64_MAX, 1);
     }
+}
+
+TEST_P(ScanTest, ReportsManySmallCountsThatDoNotFit)
+{
+    const auto counts = toDevice(std::vector<int>(1 << 17, 1 << 15));
+    DeviceArray<unsigned> narrow(stream(), counts.size());
+    DeviceArray<Index> wide(stream(), counts.size() + 1);
+    EXPECT_TRUE(endsWith<std::range_error>(stream(), [&] { exclusiveScan(stream(), counts, narrow); }));
+    exclusiveScan(stream(), counts.view().slice(1, counts.size() - 1), narrow);
+    EXPECT_EQ(toHost(narrow).back(), UINT32_MAX - (1 << 15) + 1);
+    exclusiveScan(stream(), counts, wide);
+    EXPECT_EQ(toHost(wide).back(), Index{ 1 } << 32);
 }
 
 TEST_P(ScanTest, ReportsASumThatLeavesTheRangeAndReturns)
