@@ -13,7 +13,8 @@ namespace
 {
 
 //! Returns whether \p array starts with \p expected.
-bool startsWith(const Stream& stream, const DeviceArray<int>& array, const std::vector<int>& expected)
+bool startsWith(const Stream& stream, const DeviceArray<int>& array,
+                const std::vector<int>& expected)
 {
     std::vector<int> values(expected.size());
     download(stream, array.view().slice(0, static_cast<Index>(values.size())), viewOf(values));
@@ -59,6 +60,7 @@ int main()
 
     const bool isRight = isSorted && startsWith(stream, offsets, { 0, 3, 3, 5, 9 })
                          && startsWith(stream, order, { 4, 1, 3, 2, 0 }) && haloAtoms == 3
-                         && startsWith(stream, halo, { 1, 2, 4 }) && startsWith(stream, count, { 3 });
+                         && startsWith(stream, halo, { 1, 2, 4 })
+                         && startsWith(stream, count, { 3 });
     return isRight ? 0 : 1;
 }

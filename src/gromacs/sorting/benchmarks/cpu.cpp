@@ -29,7 +29,8 @@ void compareWithPeer(const Compare& compare, const std::function<void(const Stre
             return seconds;
         };
     };
-    compare(onThreads(1), { { name, goal, wallTimer(peer) }, { "all threads", 0, onThreads(threads) } });
+    compare(onThreads(1),
+            { { name, goal, wallTimer(peer) }, { "all threads", 0, onThreads(threads) } });
 }
 
 template<typename Offset>
@@ -39,8 +40,8 @@ void compareScans(const Compare& compare, const Workload& work)
     std::vector<Offset> offsets(work.atoms);
     compareWithPeer(
             compare, [&](const Stream& stream) { exclusiveScan(stream, counts, offsets); },
-            "std::exclusive_scan", 1,
-            [&] { std::exclusive_scan(counts.begin(), counts.end(), offsets.begin(), Offset{ 0 }); });
+            "std::exclusive_scan", 1, [&]
+            { std::exclusive_scan(counts.begin(), counts.end(), offsets.begin(), Offset{ 0 }); });
 }
 
 //! The peer is faster than std::copy_if, whose branch cannot be predicted.
@@ -103,13 +104,12 @@ void compareCellSorts(const Compare& compare, const Workload& work)
     std::vector<int> order(work.atoms);
     std::vector<int> starts(work.cellCount() + 1);
     compareWithPeer(
-            compare,
-            [&](const Stream& stream) { sortByKey(stream, sets.next(), work.cellCount(), order, starts); },
-            "std::sort", 2,
+            compare, [&](const Stream& stream)
+            { sortByKey(stream, sets.next(), work.cellCount(), order, starts); }, "std::sort", 2,
             [&]
             {
-const std::vector<int>& keys = sets.next();
-sortPacked(keys, words, order);
+                const std::vector<int>& keys = sets.next();
+                sortPacked(keys, words, order);
                 std::fill(starts.begin(), starts.end(), 0);
                 for (const int key : keys)
                 {
@@ -127,9 +127,13 @@ void compareWideSorts(const Compare& compare, const Workload& work)
     std::vector<__uint128_t> longWords(fits64Bits ? 0 : work.atoms);
     std::vector<int> order(work.atoms);
     compareWithPeer(
-            compare, [&](const Stream& stream) { sortByKey(stream, sets.next(), work.wideKeyCount(), order); },
-            "std::sort", 2,
-            [&] { fits64Bits ? sortPacked(sets.next(), words, order) : sortPacked(sets.next(), longWords, order); });
+            compare, [&](const Stream& stream)
+            { sortByKey(stream, sets.next(), work.wideKeyCount(), order); }, "std::sort", 2,
+            [&]
+            {
+                fits64Bits ? sortPacked(sets.next(), words, order)
+                           : sortPacked(sets.next(), longWords, order);
+            });
 }
 
 const BenchmarkSuite c_suite(

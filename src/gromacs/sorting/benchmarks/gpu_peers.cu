@@ -75,7 +75,9 @@ std::function<void()> cubScan(const Stream& stream, View<const int> counts, Offs
     return withTemporary(stream,
                          [=](void* memory, std::size_t& bytes)
                          {
-return cub::DeviceScan::ExclusiveScan(memory, bytes, counts.data(), offsets, cuda::std::plus<>(), Offset{ 0 }, static_cast<int>(counts.size()), stream.native());
+                             return cub::DeviceScan::ExclusiveScan(
+                                     memory, bytes, counts.data(), offsets, cuda::std::plus<>(),
+                                     Offset{ 0 }, static_cast<int>(counts.size()), stream.native());
                          });
 }
 
@@ -87,7 +89,8 @@ std::function<void()> cubSelect(const Stream& stream, View<const std::uint8_t> f
                          {
                              return cub::DeviceSelect::Flagged(
                                      memory, bytes, thrust::counting_iterator<int>(0), flags.data(),
-                                     indices, count, static_cast<int>(flags.size()), stream.native());
+                                     indices, count, static_cast<int>(flags.size()),
+                                     stream.native());
                          });
 }
 
@@ -101,13 +104,14 @@ std::function<void()> cubSort(const Stream& stream, View<const Key> keys, Index 
     const int bits = 64 - __builtin_clzll(keyCount - 1);
     const auto sorted = std::make_shared<DeviceArray<Code>>(stream, size);
     const auto indices = std::make_shared<DeviceArray<int>>(stream, size);
-    const auto sort = withTemporary(stream,
-                                    [=](void* memory, std::size_t& bytes)
-                                    {
-                                        return cub::DeviceRadixSort::SortPairs(
-                                                memory, bytes, codes, sorted->data(),
-                                                indices->data(), order, size, 0, bits, stream.native());
-                                    });
+    const auto sort =
+            withTemporary(stream,
+                          [=](void* memory, std::size_t& bytes)
+                          {
+                              return cub::DeviceRadixSort::SortPairs(
+                                      memory, bytes, codes, sorted->data(), indices->data(), order,
+                                      size, 0, bits, stream.native());
+                          });
     return [=]
     {
         checkAndNumber<<<size / (c_threads * c_keysPerThread) + 1, c_threads, 0, stream.native()>>>(

@@ -28,7 +28,7 @@ HWY_INLINE hn::Vec<D> runningSums(D d, hn::Vec<D> v)
         const auto source = hn::Sub(hn::Max(hn::Iota(d, 0), distance), distance);
         const auto moved = hn::TableLookupLanes(v, hn::IndicesFromVec(d, source));
         return runningSums<2 * Distance>(
-                d, hn::Add(v, hn::IfThenZeroElse(hn::FirstN(d, Distance), moved)));
+                d, hn::Add(v, hn::IfThenElseZero(hn::Not(hn::FirstN(d, Distance)), moved)));
     }
     else
     {
@@ -42,7 +42,8 @@ class NextChunk
 public:
     NextChunk(const IntegerList& list, const Share& chunk) :
         step_(list.stride * sizeOf(list.type)),
-        first_(static_cast<const char*>(list.data) + step_ * std::min(chunk.first + chunk.count, list.size - chunk.count))
+        first_(static_cast<const char*>(list.data)
+               + step_ * std::min(chunk.first + chunk.count, list.size - chunk.count))
     {}
 
     void prefetch(Index i) const { __builtin_prefetch(first_ + i * step_); }
@@ -52,38 +53,53 @@ private:
     const char* first_;
 };
 
-//! Scans on from \p offset, and returns the sum of the counts.
-template<typename Prefetch>
-HWY_INLINE std::uint32_t scanWords(const std::uint32_t* counts, std::uint32_t* offsets, Index size,
-                                   std::uint32_t offset, const Prefetch& prefetch)
+//! Scans on from \p offset, and returns the sum of the counts, which must fit 32 bits.
+template<typename Word>
+HWY_INLINE std::uint32_t scanWords(const std::uint32_t* counts, Word* offsets, Index size,
+                                   Word offset, NextChunk upcoming)
 {
-    const hn::CappedTag<std::uint32_t, 16> d;
+    constexpr int c_mostLanes = 16;
+    const hn::CappedTag<std::uint32_t, c_mostLanes> d;
     const auto lanes = static_cast<Index>(hn::Lanes(d));
     const auto lastLane = hn::IndicesFromVec(d, hn::Set(d, static_cast<std::uint32_t>(lanes - 1)));
-    auto base = hn::Set(d, offset);
+    auto earlier = hn::Zero(d);
     Index i = 0;
     for (; i + lanes <= size; i += lanes)
     {
-        for (Index lane = 0; lane < lanes; lane += c_lineBytes / sizeof(Index))
-        {
-            prefetch(i + lane);
-        }
+        upcoming.prefetch(i);
         const auto count = hn::LoadU(d, counts + i);
         const auto sums = runningSums(d, count);
-        hn::StoreU(hn::Add(hn::Sub(base, count), sums), d, offsets + i);
-        base = hn::Add(base, hn::TableLookupLanes(sums, lastLane));
+        HWY_ALIGN std::uint32_t starts[c_mostLanes];
+        hn::Store(hn::Add(hn::Sub(earlier, count), sums), d, starts);
+        earlier = hn::Add(earlier, hn::TableLookupLanes(sums, lastLane));
+        // Widening in the same loop spreads the stores, which memory takes faster than bursts.
+        const hn::CappedTag<Word, hn::MaxLanes(decltype(d)())> words;
+        for (Index lane = 0; lane < lanes; lane += static_cast<Index>(hn::Lanes(words)))
+        {
+            const auto part = hn::Load(hn::Rebind<std::uint32_t, decltype(words)>(), starts + lane);
+            if constexpr (sizeof(Word) == sizeof(std::uint32_t))
+            {
+                hn::StoreU(hn::Add(part, hn::Set(words, offset)), words, offsets + i + lane);
+            }
+            else
+            {
+                hn::StoreU(hn::Add(hn::PromoteTo(words, part), hn::Set(words, offset)), words,
+                           offsets + i + lane);
+            }
+        }
     }
-    std::uint32_t next = hn::GetLane(base);
+    std::uint32_t sum = hn::GetLane(earlier);
     for (; i < size; ++i)
     {
         const std::uint32_t count = counts[i];
-        offsets[i] = next;
-        next += count;
+        offsets[i] = offset + sum;
+        sum += count;
     }
-    return next - offset;
+    return sum;
 }
 
-/*! \brief Scans \p chunk on from \p offset and returns its sum, unless a count is negative or large.
+/*! \brief Scans \p chunk on from \p offset and returns its sum, unless a count is negative or
+ * large.
  *
  * Such counts add up in 32 bits whatever their type, and only their sum needs a check.
  */
@@ -96,6 +112,7 @@ HWY_FLATTEN std::optional<std::uint32_t> scanSmallCounts(const ScanPlan& plan, c
             readChunk(plan.counts, chunk, buffer,
                       [](auto count)
                       {
+                          // NOLINTNEXTLINE(bugprone-signed-char-misuse): it is a number.
                           const auto bits = static_cast<std::uint64_t>(count);
                           return static_cast<std::uint32_t>(bits | (bits >> 32 != 0 ? c_large : 0));
                       });
@@ -109,16 +126,17 @@ HWY_FLATTEN std::optional<std::uint32_t> scanSmallCounts(const ScanPlan& plan, c
     {
         return std::nullopt;
     }
-    const auto prefetch = [from = NextChunk(plan.counts, chunk), to = NextChunk(plan.offsets, chunk)](Index i)
-    {
-        from.prefetch(i);
-        to.prefetch(i);
-    };
+    const NextChunk upcoming(plan.counts, chunk);
     if (auto* const dense = plan.offsets.denseAs<std::uint32_t>())
     {
-        return scanWords(counts, dense + chunk.first, chunk.count, static_cast<std::uint32_t>(offset), prefetch);
+        return scanWords(counts, dense + chunk.first, chunk.count,
+                         static_cast<std::uint32_t>(offset), upcoming);
     }
-    const std::uint32_t sum = scanWords(counts, buffer, chunk.count, 0, prefetch);
+    if (auto* const dense = plan.offsets.denseAs<std::uint64_t>())
+    {
+        return scanWords(counts, dense + chunk.first, chunk.count, offset, upcoming);
+    }
+    const std::uint32_t sum = scanWords(counts, buffer, chunk.count, 0U, upcoming);
     writePart(plan.offsets, chunk, buffer, offset);
     return sum;
 }
@@ -143,8 +161,8 @@ void scanShare(const ScanPlan plan, const PhasedTeam& team)
             [&]
             {
                 Word sum = 0;
-                forEachElement(plan.counts, share,
-                               [&sum](Index /*i*/, auto count) { sum += static_cast<Word>(count); });
+                forEachElement(plan.counts, share, [&sum](Index /*i*/, auto count)
+                               { sum += static_cast<Word>(count); });
                 return sum;
             }));
     const OverflowCheck<Word> check = plan.overflowCheck<Word>();
@@ -157,7 +175,8 @@ void scanShare(const ScanPlan plan, const PhasedTeam& team)
     forEachChunk(share,
                  [&](const Share& chunk)
                  {
-                     if (const auto sum = HWY_DYNAMIC_DISPATCH(scanSmallCounts)(plan, chunk, offset))
+                     if (const auto sum =
+                                 HWY_DYNAMIC_DISPATCH(scanSmallCounts)(plan, chunk, offset))
                      {
                          add(*sum);
                          return;

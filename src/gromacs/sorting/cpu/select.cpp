@@ -94,7 +94,8 @@ HWY_EXPORT(selectShare);
 
 void selectOnCpu(const SelectionPlan& plan, const Results& count)
 {
-    onPhasedTeam(plan.flags.size >= c_scannedElementsWorthThreads, [&](const PhasedTeam& team) { HWY_DYNAMIC_DISPATCH(selectShare)(plan, count, team); });
+    onPhasedTeam(plan.flags.size >= c_scannedElementsWorthThreads, [&](const PhasedTeam& team)
+                 { HWY_DYNAMIC_DISPATCH(selectShare)(plan, count, team); });
 }
 
 } // namespace gmx::prim::detail

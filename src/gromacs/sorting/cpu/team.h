@@ -56,7 +56,8 @@ void onPhasedTeam(bool isWorthThreads, const Work& work)
 {
     auto* const sums = static_cast<std::uint64_t*>(
             isWorthThreads ? sortingScratch(availableThreads() * sizeof(std::uint64_t)) : nullptr);
-    onThreads(isWorthThreads, [&](int thread, int threads) { work(PhasedTeam{ thread, threads, sums }); });
+    onThreads(isWorthThreads,
+              [&](int thread, int threads) { work(PhasedTeam{ thread, threads, sums }); });
 }
 
 } // namespace gmx::prim::detail

@@ -19,7 +19,7 @@ namespace
 constexpr unsigned c_threads = 1024;
 constexpr unsigned c_warps = c_threads / c_warpLanes;
 //! In each round, the lanes of a warp take consecutive items.
-constexpr int c_mostRounds = 8;
+constexpr int c_mostRounds = 3;
 constexpr int c_digitBits = 8;
 constexpr unsigned c_digits = 1U << c_digitBits;
 
@@ -27,6 +27,8 @@ constexpr unsigned c_digits = 1U << c_digitBits;
 struct alignas(8) Item
 {
     unsigned code, index;
+
+    __device__ unsigned digitAt(int shift) const { return (code >> shift % 32) % c_digits; }
 };
 
 struct ResidentSort
@@ -46,19 +48,9 @@ struct SharedCounts
     unsigned ofGrid[c_digits + 1];
     //! The items of earlier blocks with each digit.
     unsigned ofEarlierBlocks[c_digits];
+    //! The block's items with each digit; later, the place of the first within the block.
+    unsigned ofBlock[c_digits + 1];
 };
-
-__device__ void waitForGrid()
-{
-    if (gridDim.x == 1)
-    {
-        __syncthreads();
-    }
-    else
-    {
-        cooperative_groups::this_grid().sync();
-    }
-}
 
 //! Returns how many earlier items of the warp have \p digit, and counts the present round's.
 __device__ unsigned rankInWarp(unsigned digit, bool isItem, std::uint16_t* counts)
@@ -101,7 +93,32 @@ __device__ void addBlockCounts(const std::uint16_t* blockCounts, SharedCounts& c
     atomicAdd(&counts.ofEarlierBlocks[2 * pair + 1], earlier.y);
 }
 
-//! Turns the warps' counts into the three terms of a place.
+//! One warp turns a count for each digit into where the digits start, and where the last ends.
+__device__ void scanDigits(unsigned* counts)
+{
+    constexpr unsigned c_laneDigits = c_digits / c_warpLanes;
+    unsigned* const own = counts + laneIndex() * c_laneDigits;
+    unsigned before[c_laneDigits];
+    unsigned sum = 0;
+#pragma unroll
+    for (unsigned k = 0; k < c_laneDigits; ++k)
+    {
+        before[k] = sum;
+        sum += own[k];
+    }
+    const unsigned running = runningSumInWarp(sum);
+#pragma unroll
+    for (unsigned k = 0; k < c_laneDigits; ++k)
+    {
+        own[k] = running - sum + before[k];
+    }
+    if (laneIndex() == c_warpLanes - 1)
+    {
+        counts[c_digits] = running;
+    }
+}
+
+//! Turns the warps' counts into the terms of a place.
 __device__ void countsToPlaces(std::uint16_t* blockCounts, SharedCounts& counts)
 {
     __syncthreads();
@@ -118,146 +135,170 @@ __device__ void countsToPlaces(std::uint16_t* blockCounts, SharedCounts& counts)
         blockCounts[blockIdx.x * c_digits + digit] = static_cast<std::uint16_t>(sum);
         counts.ofGrid[digit] = gridDim.x == 1 ? sum : 0;
         counts.ofEarlierBlocks[digit] = 0;
+        counts.ofBlock[digit] = sum;
     }
     if (gridDim.x > 1)
     {
-        waitForGrid();
+        cooperative_groups::this_grid().sync();
         addBlockCounts(blockCounts, counts);
     }
     __syncthreads();
-    if (threadIdx.x < c_warpLanes)
+    if (threadIdx.x < 2 * c_warpLanes)
     {
-        constexpr unsigned c_laneDigits = c_digits / c_warpLanes;
-        unsigned* const own = counts.ofGrid + threadIdx.x * c_laneDigits;
-        unsigned before[c_laneDigits];
-        unsigned sum = 0;
-#pragma unroll
-        for (unsigned k = 0; k < c_laneDigits; ++k)
-        {
-            before[k] = sum;
-            sum += own[k];
-        }
-        const unsigned running = runningSumInWarp(sum);
-#pragma unroll
-        for (unsigned k = 0; k < c_laneDigits; ++k)
-        {
-            own[k] = running - sum + before[k];
-        }
-        if (threadIdx.x == c_warpLanes - 1)
-        {
-            counts.ofGrid[c_digits] = running;
-        }
+        scanDigits(threadIdx.x < c_warpLanes ? counts.ofGrid : counts.ofBlock);
     }
     __syncthreads();
 }
 
 //! The last pass, by the digit at \p topShift, has left where each of its digits starts.
-__device__ void writeStarts(const ResidentSort& sort, int topShift, const SharedCounts& counts)
+__device__ void writeStarts(const IntegerList& starts, const Item* sorted, int topShift,
+                            const unsigned* digitStarts)
 {
     const Team grid = gridTeam();
-    for (unsigned code = grid.rank; code < sort.plan.starts.size; code += grid.size)
+    const auto codeAt = [sorted](unsigned place) { return sorted[place].code; };
+    for (unsigned code = grid.rank; code < starts.size; code += grid.size)
     {
         const unsigned digit = code >> topShift;
-        const bool startsDigit = digit << topShift == code;
-        sort.plan.starts.set(code, startsDigit ? counts.ofGrid[digit]
-                                               : firstPlaceOf(code, counts.ofGrid[digit],
-                                                              counts.ofGrid[digit + 1],
-                                                              [&](unsigned place)
-                                                              { return sort.items[place].code; }));
+        const unsigned begin = digitStarts[digit];
+        starts.set(code, digit << topShift == code
+                                 ? begin
+                                 : firstPlaceOf(code, begin, digitStarts[digit + 1], codeAt));
     }
 }
 
-__global__ void __launch_bounds__(c_threads, 1) sortResident(const ResidentSort sort)
+//! The items of one thread.
+class ThreadItems
 {
-    __shared__ SharedCounts s_counts;
-    const SortPlan& plan = sort.plan;
-    const unsigned warp = threadIdx.x / c_warpLanes;
-    const unsigned first = (blockIdx.x * c_warps + warp) * sort.rounds * c_warpLanes + laneIndex();
-    const unsigned end =
-            min(static_cast<unsigned>(plan.keys.size), first + sort.rounds * c_warpLanes);
-    Item items[c_mostRounds] = {};
-    unsigned ranks[c_mostRounds];
-    const auto forEachItem = [&](const auto& work)
+public:
+    __device__ explicit ThreadItems(const ResidentSort& sort) :
+        rounds_(sort.rounds),
+        first_(gridTeam().rank / c_warpLanes * rounds_ * c_warpLanes + laneIndex()),
+        end_(min(static_cast<unsigned>(sort.plan.keys.size), first_ + rounds_ * c_warpLanes))
+    {}
+
+    //! Calls `work(round, place)` for each item.
+    template<typename Work>
+    __device__ void forEach(const Work& work) const
     {
 #pragma unroll
         for (int round = 0; round < c_mostRounds; ++round)
         {
-            if (const unsigned place = first + round * c_warpLanes; place < end)
+            if (const unsigned place = first_ + round * c_warpLanes; place < end_)
             {
                 work(round, place);
             }
         }
-    };
+    }
 
-    bool isOutside = false;
-    for (int shift = 0; shift < sort.bits; shift += c_digitBits)
+    //! Takes the items of the pass at \p shift. Returns whether a key is out of range.
+    __device__ bool load(const SortPlan& plan, const Item* sorted, int shift)
     {
-        forEachItem([&](int round, unsigned place)
-                    { items[round] = shift == 0 ? Item{ 0, place } : sort.items[place]; });
+        forEach([&](int round, unsigned place)
+                { items_[round] = shift == 0 ? Item{ 0, place } : sorted[place]; });
+        bool isOutside = false;
         if (shift % 32 == 0)
         {
             std::uint64_t keys[c_mostRounds] = {};
             visitType<IntegerTypes>(plan.keys.type,
                                     [&](auto zero)
                                     {
-                                        forEachItem(
+                                        forEach(
                                                 [&](int round, unsigned /*place*/)
                                                 {
                                                     keys[round] = plan.keys.at<decltype(zero)>(
-                                                            items[round].index);
+                                                            items_[round].index);
                                                 });
                                     });
-            forEachItem(
+            forEach(
                     [&](int round, unsigned /*place*/)
                     {
-                        items[round].code =
+                        items_[round].code =
                                 static_cast<unsigned>(plan.codeOf(keys[round], isOutside) >> shift);
                     });
         }
-        const auto digitOf = [&](int round)
-        { return (items[round].code >> shift % 32) % c_digits; };
+        return isOutside;
+    }
 
-        static_assert(sizeof(s_counts.ofWarp[0]) == c_warpLanes * sizeof(uint4));
-        reinterpret_cast<uint4*>(s_counts.ofWarp[warp])[laneIndex()] = {};
+    //! All threads of the grid sort their block's items into \p ofBlock, and leave their counts.
+    __device__ void sortInBlock(int shift, std::uint16_t* blockCounts, SharedCounts& counts,
+                                Item* ofBlock) const
+    {
+        std::uint16_t* const ofWarp = counts.ofWarp[threadIdx.x / c_warpLanes];
+        static_assert(sizeof(counts.ofWarp[0]) == c_warpLanes * sizeof(uint4));
+        reinterpret_cast<uint4*>(ofWarp)[laneIndex()] = {};
         __syncwarp();
+        unsigned ranks[c_mostRounds];
 #pragma unroll
         for (int round = 0; round < c_mostRounds; ++round)
         {
-            if (round < sort.rounds)
+            if (round < rounds_)
             {
-                ranks[round] = rankInWarp(digitOf(round), first + round * c_warpLanes < end,
-                                          s_counts.ofWarp[warp]);
+                ranks[round] = rankInWarp(items_[round].digitAt(shift),
+                                          first_ + round * c_warpLanes < end_, ofWarp);
             }
         }
-        countsToPlaces(sort.blockCounts, s_counts);
-
-        // All items are in registers by now, so one array serves every pass.
-        const bool isLast = shift + c_digitBits >= sort.bits;
-        const bool needsItems = !isLast || (plan.starts.size > 0 && shift > 0);
-        forEachItem(
+        countsToPlaces(blockCounts, counts);
+        forEach(
                 [&](int round, unsigned /*place*/)
                 {
-                    const unsigned digit = digitOf(round);
+                    const unsigned digit = items_[round].digitAt(shift);
+                    ofBlock[counts.ofBlock[digit] + ofWarp[digit] + ranks[round]] = items_[round];
+                });
+        __syncthreads();
+    }
+
+private:
+    int rounds_;
+    unsigned first_, end_;
+    Item items_[c_mostRounds] = {};
+};
+
+__global__ void __launch_bounds__(c_threads, 1) sortResident(const ResidentSort sort)
+{
+    __shared__ SharedCounts s_counts;
+    __shared__ Item s_items[c_mostRounds * c_threads];
+    awaitEarlierWork();
+    const SortPlan& plan = sort.plan;
+    // A pass reads all items before it writes one, so one array serves every pass.
+    const Item* const sorted = gridDim.x == 1 ? s_items : sort.items;
+    ThreadItems own(sort);
+    bool isOutside = false;
+    int shift = 0;
+    for (;; shift += c_digitBits)
+    {
+        isOutside |= own.load(plan, sorted, shift);
+        own.sortInBlock(shift, sort.blockCounts, s_counts, s_items);
+
+        const bool isLast = shift + c_digitBits >= sort.bits;
+        const bool sharesItems = gridDim.x > 1 && (!isLast || (plan.starts.size > 0 && shift > 0));
+        own.forEach(
+                [&](int /*round*/, unsigned oldPlace)
+                {
+                    // Neighbours in the block mostly stay neighbours, so these stores coalesce.
+                    const unsigned inBlock = oldPlace - blockIdx.x * sort.rounds * c_threads;
+                    const Item item = s_items[inBlock];
+                    const unsigned digit = item.digitAt(shift);
                     const unsigned place = s_counts.ofGrid[digit] + s_counts.ofEarlierBlocks[digit]
-                                           + s_counts.ofWarp[warp][digit] + ranks[round];
-                    if (needsItems)
+                                           + inBlock - s_counts.ofBlock[digit];
+                    if (sharesItems)
                     {
-                        sort.items[place] = items[round];
+                        sort.items[place] = item;
                     }
                     if (isLast)
                     {
-                        plan.order.set(place, items[round].index);
+                        plan.order.set(place, item.index);
                     }
                 });
-        if (needsItems)
+        if (sharesItems)
         {
-            waitForGrid();
+            cooperative_groups::this_grid().sync();
         }
         if (isLast)
         {
-            writeStarts(sort, shift, s_counts);
+            break;
         }
     }
+    writeStarts(plan.starts, sorted, shift, s_counts.ofGrid);
     if (__any_sync(c_allLanes, isOutside) != 0 && laneIndex() == 0)
     {
         plan.faults->raise(Fault::KeyRange);
@@ -273,9 +314,8 @@ void sortOnGpu(const Stream& stream, const SortPlan& plan)
     const GpuCall call(stream);
     const Index mostBlocks = call.stream().multiprocessors();
     const Index blockRounds = (plan.keys.size - 1) / c_threads + 1;
-    const Index rounds = blockRounds <= c_mostRounds
-                                 ? blockRounds
-                                 : std::max<Index>(2, (blockRounds - 1) / mostBlocks + 1);
+    const Index rounds =
+            blockRounds <= c_mostRounds ? blockRounds : (blockRounds - 1) / mostBlocks + 1;
     if (rounds > c_mostRounds)
     {
         sortWithCub(call, plan);
@@ -289,6 +329,12 @@ void sortOnGpu(const Stream& stream, const SortPlan& plan)
             plan.keys.size * sizeof(Item) + blocks * c_digits * sizeof(std::uint16_t)));
     const ResidentSort sort = { plan, plan.bits(), static_cast<int>(rounds), items,
                                 reinterpret_cast<std::uint16_t*>(items + plan.keys.size) };
+    if (blocks == 1)
+    {
+        launch(call.stream().native(), sortResident,
+               { dim3(1), dim3(c_threads), 0, call.stream().canOverlapKernels() }, sort);
+        return;
+    }
     cudaLaunchAttribute cooperative{};
     cooperative.id = cudaLaunchAttributeCooperative;
     cooperative.val.cooperative = 1;
@@ -297,7 +343,7 @@ void sortOnGpu(const Stream& stream, const SortPlan& plan)
                                                0,
                                                call.stream().native(),
                                                &cooperative,
-                                               blocks > 1 ? 1U : 0U };
+                                               1 };
     check(cudaLaunchKernelEx(&configuration, sortResident, sort), "launching a sort");
 }
 

@@ -13,6 +13,14 @@ namespace
 //! In each round, the lanes of a warp take consecutive flags.
 constexpr int c_rounds = 16;
 constexpr Index c_tileFlags = c_rounds * c_blockThreads;
+//! Blocks on a multiprocessor. More would spill registers, or not fit before Ampere.
+#if __CUDA_ARCH__ >= 800
+constexpr int c_residentBlocks = 6;
+#else
+constexpr int c_residentBlocks = 4;
+#endif
+
+using FlagTypes = TypeList<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>;
 
 //! Returns a bit for each round.
 template<typename Flag>
@@ -29,7 +37,7 @@ __device__ unsigned readFlags(const IntegerList& flags, Index first)
         }
         return bits;
     }
-#pragma unroll
+#pragma unroll 8
     for (int round = 0; round < c_rounds; ++round)
     {
         const Index i = first + round * c_warpLanes;
@@ -41,17 +49,16 @@ __device__ unsigned readFlags(const IntegerList& flags, Index first)
 
 //! \p Word is as wide as the indices.
 template<typename Word>
-__global__ void __launch_bounds__(c_blockThreads)
+__global__ void __launch_bounds__(c_blockThreads, c_residentBlocks)
         selectTiles(SelectionPlan plan, Results count, TileSums<Word> tileSums)
 {
     awaitEarlierWork();
     const Index first = blockIdx.x * c_tileFlags
                         + threadIdx.x / c_warpLanes * c_rounds * c_warpLanes + laneIndex();
-    const unsigned bits = visitType<IntegerTypes>(
-            plan.flags.type, [&](auto zero)
-            { return readFlags<std::make_unsigned_t<decltype(zero)>>(plan.flags, first); });
-    const unsigned warpSum =
-            __shfl_sync(c_allLanes, runningSumInWarp<unsigned>(__popc(bits)), c_warpLanes - 1);
+    const unsigned bits =
+            visitType<FlagTypes>(plan.flags.type, [&](auto zero)
+                                 { return readFlags<decltype(zero)>(plan.flags, first); });
+    const unsigned warpSum = plainWarpSum(__popc(bits));
 
     Word selected = tileSums.sumBeforeWarp(warpSum);
     const auto room = static_cast<Word>(min(plan.indices.size, plan.flags.size));
@@ -75,8 +82,9 @@ __global__ void __launch_bounds__(c_blockThreads)
 }
 
 template<typename Word>
-void launchSelection(const GpuCall& call, const SelectionPlan& plan, const Results& count)
+void launchSelection(const GpuCall& call, SelectionPlan plan, const Results& count)
 {
+    plan.flags.type = integerType(sizeOf(plan.flags.type), false);
     const Index tiles = std::max<Index>(plan.flags.size - 1, 0) / c_tileFlags + 1;
     call.launch(selectTiles<Word>, static_cast<unsigned>(tiles), plan, count,
                 TileSums<Word>(call, tiles));

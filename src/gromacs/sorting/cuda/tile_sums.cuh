@@ -153,8 +153,8 @@ private:
         {
             const State state = tile >= 0 ? await(tile) : State{ Known::SumSoFar, 0 };
             const unsigned ends = __ballot_sync(c_allLanes, state.known == Known::SumSoFar);
-            const Word window = runningSumInWarp((ends & earlierLanes()) == 0 ? state.sum : 0);
-            if (laneIndex() == c_warpLanes - 1)
+            const Word window = plainWarpSum((ends & earlierLanes()) == 0 ? state.sum : 0);
+            if (laneIndex() == 0)
             {
                 s_windows[threadIdx.x / c_warpLanes] = { ends != 0 ? Known::SumSoFar
                                                                    : Known::OwnSum,

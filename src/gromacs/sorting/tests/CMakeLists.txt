@@ -1,3 +1,3 @@
 mdprim_add_test(sorting
-    SOURCES scan.cpp select.cpp sort.cpp
+    SOURCES scan.cpp select.cpp sort.cpp surroundings.cpp
     LIBRARIES mdprim::sorting OpenMP::OpenMP_CXX hwy::hwy)

@@ -17,8 +17,12 @@ void checkRandomScan(const Stream& stream, Random& random, Index size)
 {
     SCOPED_TRACE(testing::Message() << size << " counts of " << sizeof(Count) << " bytes");
     const RandomMachine machine(random);
-    const bool hasNegatives = std::is_signed_v<Count> && std::is_signed_v<Offset> && random() % 3 == 0;
-    const std::uint64_t limit = std::min<std::uint64_t>({ std::numeric_limits<Count>::max(), std::uint64_t{ std::numeric_limits<Offset>::max() } / (size + 1), random() % 2 == 0 ? 1 << 21 : UINT64_MAX });
+    const bool hasNegatives =
+            std::is_signed_v<Count> && std::is_signed_v<Offset> && random() % 3 == 0;
+    const std::uint64_t limit = std::min<std::uint64_t>(
+            { std::numeric_limits<Count>::max(),
+              std::uint64_t{ std::numeric_limits<Offset>::max() } / (size + 1),
+              random() % 2 == 0 ? 1 << 21 : UINT64_MAX });
     std::vector<Count> counts(size + random() % 2);
     for (Count& count : counts)
     {
@@ -70,7 +74,7 @@ void checkEdge(const Stream& stream, Random& random, Offset edge, int step)
     exclusiveScan(stream, toDevice(stream, counts), offsets.view());
     EXPECT_EQ(offsets.read().back(), edge);
 
-    counts[last] = static_cast<Count>(2 * step);
+    counts[last] = 2 * static_cast<Count>(step);
     for (const Index room : { size, size + 1 })
     {
         EXPECT_TRUE(endsWith<std::range_error>(stream,
@@ -101,7 +105,8 @@ TEST_P(ScanTest, ReportsManySmallCountsThatDoNotFit)
     const auto counts = toDevice(std::vector<int>(1 << 17, 1 << 15));
     DeviceArray<unsigned> narrow(stream(), counts.size());
     DeviceArray<Index> wide(stream(), counts.size() + 1);
-    EXPECT_TRUE(endsWith<std::range_error>(stream(), [&] { exclusiveScan(stream(), counts, narrow); }));
+    EXPECT_TRUE(
+            endsWith<std::range_error>(stream(), [&] { exclusiveScan(stream(), counts, narrow); }));
     exclusiveScan(stream(), counts.view().slice(1, counts.size() - 1), narrow);
     EXPECT_EQ(toHost(narrow).back(), UINT32_MAX - (1 << 15) + 1);
     exclusiveScan(stream(), counts, wide);
