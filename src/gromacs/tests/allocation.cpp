@@ -2,6 +2,9 @@
 
 #include "gromacs/gpu_utils/pinned_vector.h"
 #include "gromacs/reduction/scatter_sum.h"
+#include "gromacs/sorting/scan.h"
+#include "gromacs/sorting/select.h"
+#include "gromacs/sorting/sort.h"
 #include "gromacs/tests/allocation_hooks.h"
 #include "gromacs/tests/engine_step.h"
 #include "testutils/device_test.h"
@@ -82,6 +85,27 @@ TEST_P(AllocationTest, WarmCallsAllocateNothing)
         }
         EXPECT_EQ(allocations().made, before);
         EXPECT_TRUE(isRight);
+    }
+}
+
+TEST_P(AllocationTest, WarmSortingNeitherAllocatesNorWaits)
+{
+    for (const Index atoms : { Index{ 100 }, Index{ 50000 }, sizeForTest(700000, 100) })
+    {
+        DeviceArray<int> keys(stream(), atoms), places(stream(), atoms), starts(stream(), 10);
+        Allocations warm;
+        for (Index fewer = 0; fewer < 4; ++fewer)
+        {
+            const View<int> some = keys.view().slice(0, atoms - fewer);
+            const View<int> results = places.view().slice(0, atoms - fewer);
+            exclusiveScan(stream(), some, results);
+            select(stream(), some, results, starts.view().slice(0, 1));
+            sortByKey(stream(), some, 9, results, starts);
+            sortByKey(stream(), some, results);
+            warm = fewer == 0 ? allocations() : warm;
+        }
+        EXPECT_EQ(allocations().made, warm.made);
+        EXPECT_EQ(allocations().waits, warm.waits);
     }
 }
 

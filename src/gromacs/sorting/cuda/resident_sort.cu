@@ -35,6 +35,7 @@ struct ResidentSort
 {
     SortPlan plan;
     int bits, rounds;
+    //! A single block needs neither this array nor the next.
     Item* items;
     //! For each block, how many of its items have each digit.
     std::uint16_t* blockCounts;
@@ -132,7 +133,10 @@ __device__ void countsToPlaces(std::uint16_t* blockCounts, SharedCounts& counts)
             ofWarp[digit] = static_cast<std::uint16_t>(sum);
             sum += count;
         }
-        blockCounts[blockIdx.x * c_digits + digit] = static_cast<std::uint16_t>(sum);
+        if (gridDim.x > 1)
+        {
+            blockCounts[blockIdx.x * c_digits + digit] = static_cast<std::uint16_t>(sum);
+        }
         counts.ofGrid[digit] = gridDim.x == 1 ? sum : 0;
         counts.ofEarlierBlocks[digit] = 0;
         counts.ofBlock[digit] = sum;
@@ -325,16 +329,15 @@ void sortOnGpu(const Stream& stream, const SortPlan& plan)
             std::max((blockRounds - 1) / rounds + 1,
                      std::min(mostBlocks, plan.starts.size / (c_startsPerThread * c_threads)));
 
-    auto* const items = static_cast<Item*>(call.temporary(
-            plan.keys.size * sizeof(Item) + blocks * c_digits * sizeof(std::uint16_t)));
-    const ResidentSort sort = { plan, plan.bits(), static_cast<int>(rounds), items,
-                                reinterpret_cast<std::uint16_t*>(items + plan.keys.size) };
+    ResidentSort sort = { plan, plan.bits(), static_cast<int>(rounds), nullptr, nullptr };
     if (blocks == 1)
     {
-        launch(call.stream().native(), sortResident,
-               { dim3(1), dim3(c_threads), 0, call.stream().canOverlapKernels() }, sort);
+        launch(call.stream(), sortResident, { dim3(1), dim3(c_threads), 0, true }, sort);
         return;
     }
+    sort.items = static_cast<Item*>(call.temporary(plan.keys.size * sizeof(Item)
+                                                   + blocks * c_digits * sizeof(std::uint16_t)));
+    sort.blockCounts = reinterpret_cast<std::uint16_t*>(sort.items + plan.keys.size);
     cudaLaunchAttribute cooperative{};
     cooperative.id = cudaLaunchAttributeCooperative;
     cooperative.val.cooperative = 1;

@@ -33,7 +33,7 @@ public:
         }
         else if (tiles > 1)
         {
-            states_ = reinterpret_cast<std::uint64_t*>(call.scratch()->words);
+            states_ = reinterpret_cast<std::uint64_t*>(call.scratch(tiles * c_halves)->words);
             mustClear_ = true;
         }
     }

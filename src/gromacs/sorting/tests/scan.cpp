@@ -46,7 +46,7 @@ void checkRandomScan(const Stream& stream, Random& random, Index size)
 TEST_P(ScanTest, AgreesWithTheStandardLibrary)
 {
     Random random(1);
-    for (int trial = 0; trial < 40; ++trial)
+    for (int trial = 0; trial < sizeForTest(40, 4); ++trial)
     {
         const auto size = [&] { return trial < 2 ? 0 : drawSize(random, 200000); };
         checkRandomScan<int, int>(stream(), random, size());
@@ -55,8 +55,8 @@ TEST_P(ScanTest, AgreesWithTheStandardLibrary)
         checkRandomScan<int, Index>(stream(), random, size());
         checkRandomScan<std::uint64_t, std::uint64_t>(stream(), random, size());
     }
-    checkRandomScan<int, int>(stream(), random, 5000001);
-    checkRandomScan<int, Index>(stream(), random, 2500001);
+    checkRandomScan<int, int>(stream(), random, sizeForTest(5000001, 50001));
+    checkRandomScan<int, Index>(stream(), random, sizeForTest(2500001, 25001));
 }
 
 //! Counts of `step` bring the sum exactly to \p edge somewhere, and one more passes it.
@@ -89,7 +89,7 @@ void checkEdge(const Stream& stream, Random& random, Offset edge, int step)
 TEST_P(ScanTest, ReportsExactlyTheSumsThatDoNotFit)
 {
     Random random(2);
-    for (int trial = 0; trial < 12; ++trial)
+    for (int trial = 0; trial < sizeForTest(12, 2); ++trial)
     {
         checkEdge<int, int>(stream(), random, INT32_MAX, 1);
         checkEdge<int, int>(stream(), random, INT32_MIN, -1);

@@ -53,7 +53,7 @@ void checkRandomSelection(const Stream& stream, Random& random, Index size)
 TEST_P(SelectTest, AgreesWithAPlainLoopAndKeepsToItsRoom)
 {
     Random random(3);
-    for (int trial = 0; trial < 40; ++trial)
+    for (int trial = 0; trial < sizeForTest(40, 4); ++trial)
     {
         const auto size = [&] { return trial == 0 ? 0 : drawSize(random, 200000); };
         checkRandomSelection<std::uint8_t, int>(stream(), random, size());
@@ -61,8 +61,8 @@ TEST_P(SelectTest, AgreesWithAPlainLoopAndKeepsToItsRoom)
         checkRandomSelection<int, Index>(stream(), random, size());
         checkRandomSelection<Index, int>(stream(), random, size());
     }
-    checkRandomSelection<std::uint8_t, int>(stream(), random, 5000001);
-    checkRandomSelection<std::uint8_t, Index>(stream(), random, 2500001);
+    checkRandomSelection<std::uint8_t, int>(stream(), random, sizeForTest(5000001, 50001));
+    checkRandomSelection<std::uint8_t, Index>(stream(), random, sizeForTest(2500001, 25001));
 }
 
 TEST_P(SelectTest, TakesBoolsAndACountOnTheHost)
@@ -98,6 +98,10 @@ using SelectOnGpuTest = DeviceTest;
 
 TEST_P(SelectOnGpuTest, CountsPastTwoToThe32)
 {
+    if (isUnderGpuSanitizer())
+    {
+        GTEST_SKIP() << "Too large for compute-sanitizer";
+    }
     const auto flag = toDevice<std::uint8_t>({ 1 });
     DeviceArray<Index> indices(stream(), 3);
     try

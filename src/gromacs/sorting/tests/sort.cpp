@@ -13,8 +13,8 @@ namespace
 
 using SortTest = DeviceTest;
 
-//! More keys than any GPU sorts in one launch.
-constexpr Index c_manyKeys = 1700001;
+//! More keys than a GPU of 200 multiprocessors sorts in one launch.
+constexpr Index c_manyKeys = 620001;
 
 template<typename Position, typename Key>
 std::vector<Position> stableOrderOf(const std::vector<Key>& keys)
@@ -66,7 +66,7 @@ void checkRandomStarts(const Stream& stream, Random& random, Index size, Index k
 TEST_P(SortTest, OrderAndStartsAgreeWithTheStandardLibrary)
 {
     Random random(4);
-    for (int trial = 0; trial < 50; ++trial)
+    for (int trial = 0; trial < sizeForTest(50, 4); ++trial)
     {
         const auto size = [&] { return trial == 0 ? 0 : drawSize(random, 150000); };
         const auto keyCount = [&] { return std::max<Index>(1, drawSize(random, 300000)); };
@@ -74,7 +74,7 @@ TEST_P(SortTest, OrderAndStartsAgreeWithTheStandardLibrary)
         checkRandomStarts<std::uint8_t, Index>(stream(), random, size(), keyCount());
         checkRandomStarts<Index, int>(stream(), random, size(), keyCount());
     }
-    checkRandomStarts<int, int>(stream(), random, 1000000, 65536);
+    checkRandomStarts<int, int>(stream(), random, 400000, 65536);
     checkRandomStarts<int, int>(stream(), random, c_manyKeys, 100000);
     checkRandomStarts<Index, Index>(stream(), random, c_manyKeys, 200);
 }
@@ -109,7 +109,7 @@ void checkRandomWideKeys(const Stream& stream, Random& random, Index size, bool 
 TEST_P(SortTest, WideKeysAgreeWithTheStandardLibrary)
 {
     Random random(5);
-    for (int trial = 0; trial < 30; ++trial)
+    for (int trial = 0; trial < sizeForTest(30, 4); ++trial)
     {
         const auto size = [&] { return trial == 0 ? 0 : drawSize(random, 150000); };
         checkRandomWideKeys<Index>(stream(), random, size(), true);

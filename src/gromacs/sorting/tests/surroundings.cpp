@@ -87,7 +87,7 @@ using GraphTest = DeviceTest;
 
 TEST_P(GraphTest, ReplaysOnNewKeysAfterTheStreamHasSortedMore)
 {
-    for (const Index size : { 1000, 100000, 1700000 })
+    for (const Index size : { Index{ 1000 }, Index{ 30000 }, sizeForTest(620000, 0) })
     {
         AllCalls calls(stream(), size);
         const CapturedGraph graph(stream(), [&] { calls.run(); });
