@@ -4,6 +4,7 @@
 
 #include "gromacs/gpu_utils/for_each.h"
 #include "gromacs/gpu_utils/pinned_vector.h"
+#include "gromacs/gpu_utils/prepared_transfer.h"
 #include "gromacs/linearalgebra/blas1.h"
 #include "gromacs/reduction/reduce.h"
 #include "gromacs/reduction/scatter_sum.h"
@@ -86,6 +87,16 @@ TEST_P(WarmCallTest, ArraysAndTransfers)
         MDPRIM_EXPECT_WARM(GoesOn, copy(s, x, y, TransferOptions().gather(map)));
         MDPRIM_EXPECT_WARM(GoesOn, fill(other, x, 1), x.clear(s), s.wait(other));
         MDPRIM_EXPECT_WARM(GoesOn, x.resize(s, n / 2), x.resize(s, n));
+
+        const std::vector<int> indices(n, 2);
+        const DeviceArray<int> zeros(s, n);
+        IndexMap assigned(s, indices, n);
+        PreparedTransfer up = prepareUpload(s, host, x, TransferOptions().gather(assigned));
+        PreparedTransfer within = prepareCopy(s, x, y, TransferOptions().gather(assigned));
+        PreparedDownload down = prepareDownload(s, x, host);
+        MDPRIM_EXPECT_WARM(Waits, assigned.assign(s, indices, n), up.run(), within.run());
+        MDPRIM_EXPECT_WARM(GoesOn, assigned.assign(s, zeros, n), within.run());
+        MDPRIM_EXPECT_WARM(Waits, down.fetch(), down.deliver(), down.runAsync().wait());
     }
 }
 

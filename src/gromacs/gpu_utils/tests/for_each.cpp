@@ -60,7 +60,7 @@ void mark(const Stream& stream, const View<int>& table, const View<const int>& w
 TEST_P(ForEachTest, IndexesViewsOfEveryLayoutInAnyMixture)
 {
     Random random(7);
-    for (int round = 0; round < 300; ++round)
+    for (int round = 0; round < sizeForTest(300, 20); ++round)
     {
         const int rank = random.oneIn(3) ? 1 : 2;
         const Shape shape = { random.between(1, 70), rank == 1 ? 1 : random.between(2, 3), 1 };

@@ -101,7 +101,9 @@ TEST_P(PreparedTransferTest, FollowsItsMap)
 
 TEST_P(PreparedTransferTest, AFetchLeavesTheHostArrayAloneUntilItIsDelivered)
 {
-    for (const Index count : { 10, 7000000 }) // The second is more than a stream's staging.
+    for (const Index count :
+         { Index{ 10 },
+           sizeForTest(7000000, 70000) }) // The second is more than a stream's staging.
     {
         DeviceArray<double> forces(stream(), count);
         std::vector<double> host(count, -1);
@@ -228,7 +230,7 @@ private:
 
 TEST_P(SumOfSourcesTest, MatchesAPlainLoop)
 {
-    for (unsigned seed = 0; seed < 300 && !HasFailure(); ++seed)
+    for (unsigned seed = 0; seed < sizeForTest(300, 20) && !HasFailure(); ++seed)
     {
         const Index mostItems = seed % 50 == 0 ? 100000 : 400;
         check<float, float>(seed, mostItems);

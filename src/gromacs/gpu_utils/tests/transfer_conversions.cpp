@@ -254,12 +254,13 @@ public:
 TEST_P(TransferConversionTest, EveryPairRoundsTheExactValueOnce)
 {
     Random random(1);
+    std::size_t turn = 0;
     for (const Format& from : allFormats())
     {
-        for (const Format& to : allFormats())
+        for (const Format& to : sampleForTest(allFormats(), 8, ++turn))
         {
             // One doubtful value sends its neighbours to the exact path, so some rounds have none.
-            for (const int mostBits : { 4, 30, 64 })
+            for (const int mostBits : sampleForTest(std::vector{ 4, 30, 64 }, 3, turn))
             {
                 for (int mode = 0; mode < 4 && !HasFailure(); ++mode)
                 {

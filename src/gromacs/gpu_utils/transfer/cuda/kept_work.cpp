@@ -57,6 +57,7 @@ void launchAgain(const Stream& stream, const KeptLaunches& launches)
 std::shared_ptr<void> borrowHostBuffer(const Stream& stream, std::size_t bytes)
 {
     using Buffer = HostBuffers::Buffer;
+    const GpuStream::Lock turn = GpuStream::of(stream).lock();
     std::vector<Buffer>& buffers = GpuStream::of(stream).resource<HostBuffers>().buffers;
     const auto isFree = [](const Buffer& buffer) { return buffer.memory.use_count() == 1; };
     for (const Buffer& buffer : buffers)

@@ -48,8 +48,8 @@ struct MapIndices
     MDPRIM_HOST_DEVICE Index operator[](Index position) const
     {
 #ifdef __CUDA_ARCH__
-        return isWide ? __ldg(reinterpret_cast<const Index*>(onDevice) + first + position)
-                      : __ldg(onDevice + first + position);
+        return isWide ? __ldca(reinterpret_cast<const Index*>(onDevice) + first + position)
+                      : __ldca(onDevice + first + position);
 #else
         Index wide = 0;
         return isWide ? (__builtin_memcpy(&wide, onHost + 2 * (first + position), sizeof(wide)),
