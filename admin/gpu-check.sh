@@ -46,9 +46,9 @@ export MDPRIM_REQUIRE_GPU=1
 # Idle threads that spin would starve the other processes.
 export OMP_NUM_THREADS=4 OMP_WAIT_POLICY=passive
 
-# Processes take turns on a GPU for milliseconds each, so the stages do not mix.
+# Processes take turns on a GPU for milliseconds each, so the slow ones run apart from the rest.
 status=0
-for stage in plain:8 large:1 "sanitizer:$(nproc)"; do
+for stage in plain:8 large:1 sanitizer:8 racecheck:12; do
     ctest --label-regex "${stage%:*}" --parallel "${stage#*:}" --no-tests=ignore --no-label-summary \
         --output-on-failure --timeout 300 "$@" || status=1
 done

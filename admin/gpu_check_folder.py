@@ -1,12 +1,13 @@
 """Usage: gpu_check_folder.py [--carry] FOLDER BUILD PTX_PROGRAM
 
 Writes a folder in which CTest runs each test of BUILD that uses a GPU; see gpu-check.sh. A GoogleTest
-program's GPU tests become one test, since each process takes a second to start on a GPU, and one more
+program's GPU tests become one test, since each process takes a second to start on a GPU, and more
 for each of compute-sanitizer's tools. With --carry the folder has stripped copies of all that they
 need, and otherwise links.
 """
 
 import json
+import math
 import os
 import re
 import shutil
@@ -14,7 +15,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-SANITIZER_TOOLS = ("racecheck", "memcheck", "initcheck", "synccheck")
 # What any machine that can run the tests has.
 MACHINES_PROGRAMS = re.compile(r"cmake|mpiexec|mpirun|python3?[.0-9]*|bash|env")
 MACHINES_LIBRARIES = re.compile(r"lib(cu(?!rl)|nv)")
@@ -61,6 +61,15 @@ class Folder:
         self.tests.append(f"add_test({quoted(name)} {arguments})\n"
                           f"set_tests_properties({quoted(name)} PROPERTIES {settings})\n")
 
+    def add_sanitized(self, tool, name, stage, command):
+        # Some tests provoke CUDA errors, or end a child process with one. The sanitizer reports
+        # success for a program that could not start, so both verdicts must be there.
+        sanitizer = ["compute-sanitizer", "--tool", tool, "--report-api-errors", "no",
+                     "--require-cuda-init", "no", "--target-processes", "application-only"]
+        self.add(f"{tool}.{name}", stage, sanitizer + command,
+                 PASS_REGULAR_EXPRESSION=r"PASSED  .*SUMMARY: (0 errors|[^(]*\(0 errors)",
+                 FAIL_REGULAR_EXPRESSION="  FAILED  |terminate successfully")
+
 
 def split_path(argument):
     """Splits -DNAME=/path, or /path, before the path."""
@@ -90,14 +99,12 @@ def add_program(folder, program, tests):
         folder.add(f"{name}.Large", "large", command(large))
     if small:
         folder.add(name, "plain", command(small), COST=len(small))
-    for rank, tool in enumerate(SANITIZER_TOOLS if small else ()):
-        # Some tests provoke CUDA errors, or end a child process with one. The sanitizer reports
-        # success for a program that could not start, so both verdicts must be there.
-        sanitizer = ["compute-sanitizer", "--tool", tool, "--report-api-errors", "no",
-                     "--require-cuda-init", "no", "--target-processes", "application-only"]
-        folder.add(f"{tool}.{name}", "sanitizer", sanitizer + command(small), COST=10 - rank,
-                   PASS_REGULAR_EXPRESSION=r"PASSED  .*SUMMARY: (0 errors|[^(]*\(0 errors)",
-                   FAIL_REGULAR_EXPRESSION="  FAILED  |terminate successfully")
+        for tool in ("memcheck", "initcheck", "synccheck"):
+            folder.add_sanitized(tool, name, "sanitizer", command(small))
+    # Racecheck is several times slower than those, so each program is spread over processes.
+    parts = math.ceil(len(small) / 8)
+    for part in range(parts):
+        folder.add_sanitized("racecheck", f"{name}.{part}", "racecheck", command(small[part::parts]))
 
 
 def main():

@@ -48,6 +48,7 @@ void MemoryUsers::handTo(const std::shared_ptr<Timeline>& stream)
     {
         stream->waitFor(*user.timeline, OnCapture::StayOut);
     }
+    users_.reserve(4); // So that a later use on other streams allocates nothing.
     users_.assign(1, { stream, Role::Writer });
 }
 
