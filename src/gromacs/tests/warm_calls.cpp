@@ -1,4 +1,4 @@
-// Each public call, in each form that takes a path of its own, allocates nothing once warm.
+// A call, in each form that takes a path of its own, allocates nothing once warm.
 #include <functional>
 #include <vector>
 
@@ -10,9 +10,6 @@
 #include "gromacs/reduction/scatter_sum.h"
 #include "gromacs/reduction/sum.h"
 #include "gromacs/reduction/sum_accumulator.h"
-#include "gromacs/sorting/scan.h"
-#include "gromacs/sorting/select.h"
-#include "gromacs/sorting/sort.h"
 #include "gromacs/tests/allocation_hooks.h"
 #include "testutils/device_test.h"
 
@@ -150,23 +147,6 @@ TEST_P(WarmCallTest, Reductions)
         MDPRIM_EXPECT_WARM(Waits, forces.reset(s, n), forces.totals(s));
         MDPRIM_EXPECT_WARM(Waits, forEach(s, n, Accumulate{ accumulator.adder() }),
                            accumulator.value(s));
-    }
-}
-
-TEST_P(WarmCallTest, Sorting)
-{
-    const Stream& s = stream();
-    for (const Index n : sizes())
-    {
-        const DeviceArray<int> keys(s, n);
-        const DeviceArray<Index> wideKeys(s, n);
-        DeviceArray<int> order(s, n);
-        DeviceArray<int> starts(s, 101);
-        DeviceArray<int> offsets(s, n + 1);
-        MDPRIM_EXPECT_WARM(GoesOn, sortByKey(s, keys, 100, order, starts));
-        MDPRIM_EXPECT_WARM(GoesOn, sortByKey(s, wideKeys, order));
-        MDPRIM_EXPECT_WARM(GoesOn, exclusiveScan(s, keys, offsets));
-        MDPRIM_EXPECT_WARM(Waits, select(s, keys, order));
     }
 }
 

@@ -43,7 +43,7 @@ TEST_P(SumShapeTest, AddsBothWordsOfDoubleSinglesInEveryLayout)
         words.back().push_back(-high);
         const DoubleSingle total(high, mpfrSum<float>(words.back()));
 
-        for (const Placed& placed : placedLayouts(items, components))
+        for (const Placed& placed : sampleForTest(placedLayouts(items, components), 10, items))
         {
             SCOPED_TRACE(placed.layout);
             std::vector<DoubleSingle> storage(placed.storage, NAN);
@@ -106,7 +106,7 @@ void expectManyComponents(const Stream& stream, Index items, Index components)
 
 void expectManyComponents(const Stream& stream)
 {
-    for (const Index items : { 1, 2, 3, 17, 256, 257 })
+    for (const Index items : sampleForTest(std::vector{ 1, 2, 3, 17, 256, 257 }, 6, 3))
     {
         expectManyComponents<float, float>(stream, items, 131);
         expectManyComponents<float, double>(stream, items, 131);
@@ -118,7 +118,7 @@ void expectManyComponents(const Stream& stream)
 TEST_P(SumShapeTest, RoundsEachOfManyComponentsOnce)
 {
     expectManyComponents(stream());
-    expectManyComponents<double, double>(stream(), 2, 20011);
+    expectManyComponents<double, double>(stream(), 2, sizeForTest(20011, 211));
 }
 
 //! Every term but the last has its negative somewhere else, so any lost bit shows.
