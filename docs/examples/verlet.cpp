@@ -20,7 +20,6 @@ namespace
 void computeForces(const Stream& stream, View<const Vec3<float>> x, ScatterSum& totals,
                    View<Vec3<float>> forces)
 {
-    totals.clear(stream);
     scatter(stream, totals, x.size(),
             [=] MDPRIM_HOST_DEVICE(Index i, const ScatterAdder& adder)
             {
@@ -33,7 +32,7 @@ void computeForces(const Stream& stream, View<const Vec3<float>> x, ScatterSum& 
                     adder.add(j, -force);
                 }
             });
-    copy(stream, totals.totalsAsync(stream), forces);
+    totals.takeTotals(stream, forces);
 }
 //! [scatter]
 
@@ -77,7 +76,7 @@ int main()
     const Stream stream(Device::best());
     auto x = toDevice<Vec3<float>>(stream, positions);
     DeviceArray<Vec3<float>> v(stream, c_atoms), f(stream, c_atoms);
-    ScatterSum totals(stream, c_atoms);
+    ScatterSum totals(stream, c_atoms, 3, 0x1p-32);
     const double before = totalEnergy(stream, x.view(), v.view());
 
     computeForces(stream, x.view(), totals, f.view());

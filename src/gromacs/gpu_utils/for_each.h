@@ -18,6 +18,7 @@
 
 #ifdef __CUDACC__
 #    include "gromacs/gpu_utils/cuda/launch.h"
+#    include "gromacs/gpu_utils/cuda/pick_kernel.h"
 #endif
 
 namespace gmx::prim
@@ -58,15 +59,8 @@ __global__ void forEachKernel(Index first, Index end, const Functor functor)
 template<typename Functor>
 void forEachOnGpu(const Stream& stream, Index count, const Functor& functor)
 {
-    auto* kernel = forEachKernel<Functor, false>;
-    // A lambda has another size on the host, and both passes must make the same kernels.
-    if constexpr (c_isExtendedLambda<Functor> || c_hasRoomForView<Functor>)
-    {
-        if (lacksForm(functor, ViewForm::General))
-        {
-            kernel = forEachKernel<Functor, true>;
-        }
-    }
+    const auto kernel = pickKernel(functor, [](auto isDense)
+                                   { return forEachKernel<Functor, decltype(isDense)::value>; });
     // Small blocks spread a few thousand heavy calls over all multiprocessors.
     const Index threads = count < (1 << 16) ? 64 : 256;
     const Index perLaunch = threads * INT32_MAX;

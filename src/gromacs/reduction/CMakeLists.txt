@@ -2,10 +2,10 @@ mdprim_add_module(reduction
     DEPENDS mdprim::gpu_utils
     LIBRARIES OpenMP::OpenMP_CXX hwy::hwy
     SOURCES
-        segments.cpp sum.cpp detail/segment_loop.cpp scatter/thread_cache.cpp
+        sum.cpp detail/segment_loop.cpp scatter/thread_totals.cpp scatter/cpu/add_records.cpp
         exact/cpu/exact_terms.cpp exact/cpu/functor_sum.cpp exact/cpu/integer_sum.cpp
         exact/cpu/short_sums.cpp exact/cpu/sum_array.cpp exact/cpu/view_sum.cpp
-    KERNEL_SOURCES scatter_sum.cpp sum_accumulator.cpp
+    KERNEL_SOURCES scatter_sum.cpp scatter/saved_state.cpp segments.cpp sum_accumulator.cpp
     CUDA_SOURCES exact/cuda/view_sum.cu)
 
 if(MDPRIM_MPI)

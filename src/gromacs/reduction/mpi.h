@@ -115,7 +115,13 @@ PendingReduction allReduceAsync(MPI_Comm communicator, X&& values)
  *
  * \throws std::invalid_argument on every rank if their sizes or resolutions differ.
  */
-void allReduce(MPI_Comm communicator, const Stream& stream, ScatterSum& sums);
+void allReduce(const Stream& stream, MPI_Comm communicator, ScatterSum& sums);
+
+//! The same, with the communicator first.
+inline void allReduce(MPI_Comm communicator, const Stream& stream, ScatterSum& sums)
+{
+    allReduce(stream, communicator, sums);
+}
 
 } // namespace gmx::prim
 

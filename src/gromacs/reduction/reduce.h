@@ -18,6 +18,7 @@
 
 #include "gromacs/gpu_utils/arrays/adapter.h"
 #include "gromacs/gpu_utils/for_each.h"
+#include "gromacs/reduction/detail/adapted.h"
 #include "gromacs/reduction/exact/cpu/functor_sum.h"
 #include "gromacs/reduction/exact/integer_sum.h"
 #include "gromacs/reduction/exact/sum_results.h"
@@ -36,24 +37,21 @@ namespace detail
 {
 
 //! Lets a functor of one index serve as one of a segment and an index.
-template<typename Functor>
 struct OfOneSegment
 {
-    Functor functor;
-
-    MDPRIM_HOST_DEVICE auto operator()(Index /*segment*/, Index index) const
+    template<typename Functor>
+    MDPRIM_HOST_DEVICE auto operator()(const Functor& functor, Index /*segment*/, Index index) const
     {
         return functor(index);
     }
 };
 
 //! Gives a reducer what a functor returns, with the index if the reducer keeps one.
-template<typename Value, typename Functor>
+template<typename Value>
 struct ValuesFor
 {
-    Functor functor;
-
-    MDPRIM_HOST_DEVICE Value operator()(Index segment, Index index) const
+    template<typename Functor>
+    MDPRIM_HOST_DEVICE Value operator()(const Functor& functor, Index segment, Index index) const
     {
         const auto value = functor(segment, index);
         if constexpr (std::is_convertible_v<decltype(value), Value>)
@@ -111,7 +109,11 @@ void joinSegments(const Stream& stream, const SegmentTable& segments, const Redu
                   "A reducer's value is trivially copyable and takes at most 256 bytes, as 16 "
                   "integer sums do");
     onBackEnd<c_callerHasCuda>(
-            stream, [&] { joinFunctorOnCpu(segments, reducer, values, write, results); },
+            stream,
+            [&] {
+                joinFunctorOnCpu(segments, reducer, HostFunctor<Functor>::get(values), write,
+                                 results);
+            },
             [&](const auto& gpu)
             { joinFunctorOnGpu(gpu, segments, reducer, values, write, results); });
 }
@@ -140,7 +142,7 @@ void sumTerms(const Stream& stream, const SegmentTable& segments, const Functor&
     else if constexpr (c_isMadeOfIntegers<Terms>)
     {
         CallFaults faults(stream);
-        joinSegments(stream, segments, IntegerSum<c_quantities>(), WidenedTerms<Functor>{ functor },
+        joinSegments(stream, segments, IntegerSum<c_quantities>(), adapted<WidenedTerms>(functor),
                      IntegerWriter{ faults.get() },
                      sumResults<ComponentOf<Terms>>(stream, view, segments.count, c_quantities));
         faults.finish();
@@ -154,7 +156,7 @@ void joinValues(const Stream& stream, const SegmentTable& segments, const Reduce
     static_assert(std::is_same_v<Value, ValueOf<Reducer>>,
                   "The results must be of the reducer's value type");
     const TraceRange range("mdprim::reduce");
-    joinSegments(stream, segments, reducer, ValuesFor<Value, Functor>{ functor }, ValueWriter(),
+    joinSegments(stream, segments, reducer, adapted<ValuesFor<Value>>(functor), ValueWriter(),
                  elementResultsOf(stream, view, segments.count));
 }
 
@@ -171,7 +173,8 @@ void reduce(const Stream& stream, Index count, const Functor& functor, R&& resul
     if constexpr (detail::requireFunctor<Functor, Index>())
     {
         detail::sumTerms<false>(stream, detail::oneSegment(count),
-                                detail::OfOneSegment<Functor>{ functor }, detail::asView(result));
+                                detail::adapted<detail::OfOneSegment>(functor),
+                                detail::asView(result));
     }
 }
 
@@ -213,7 +216,7 @@ void reduce(const Stream& stream, Index count, const Reducer& reducer, const Fun
     if constexpr (detail::requireFunctor<Functor, Index>())
     {
         detail::joinValues(stream, detail::oneSegment(count), reducer,
-                           detail::OfOneSegment<Functor>{ functor }, detail::asView(result));
+                           detail::adapted<detail::OfOneSegment>(functor), detail::asView(result));
     }
 }
 

@@ -9,113 +9,140 @@
 
 #include <cstdint>
 
+#include "gromacs/gpu_utils/arrays/scalar_type.h"
 #include "gromacs/math/detail/components.h"
 #include "gromacs/reduction/quantities.h"
-#include "gromacs/reduction/scatter/fixed_point_cells.h"
-#include "gromacs/reduction/scatter/thread_cache.h"
+#include "gromacs/reduction/scatter/term_records.h"
 
 #ifdef __CUDACC__
 #    include "gromacs/reduction/scatter/block_cache.h"
+#    include "gromacs/reduction/scatter/lane_terms.h"
 #endif
 
 namespace gmx::prim
 {
 
+namespace detail
+{
+
+//! Where an adder sends its terms first.
+enum class ScatterRoute
+{
+    Direct,     //!< To the wide words.
+    BlockCache, //!< To a BlockScatterCache.
+    Gathered    //!< To a GPU thread's LaneTerms, or a CPU thread's RecordWriter.
+};
+
+} // namespace detail
+
 /*! \libinternal
  * \brief Adds to a ScatterSum from any number of threads on its device. Kernels take it by value.
  *
- * Indices are unchecked. It is valid until the ScatterSum is resized or destroyed.
+ * A term is a float or a double, or a vector or a complex number of them, whose components go to
+ * neighbouring totals. One whose place does not exist is left out, and the next reading of the
+ * totals reports it. The adder is valid until the ScatterSum is resized or destroyed.
  */
 class ScatterAdder
 {
 public:
     //! For the library: see ScatterSum::adder().
-    MDPRIM_HOST_DEVICE ScatterAdder(const detail::FixedPointCells& cells, Index components,
-                                    void* cache = nullptr) :
-        cells_(cells), components_(components), cache_(cache)
+    MDPRIM_INLINE explicit ScatterAdder(const detail::ScatterCells& cells,
+                                        detail::ScatterRoute route = detail::ScatterRoute::Direct,
+                                        void* via = nullptr) :
+        cells_(cells),
+        route_(route), via_(via)
     {}
 
-    //! Adds a float or a double to one component of \p item.
-    template<typename T>
-    MDPRIM_INLINE void add(Index item, Index component, T term) const
-    {
-        const auto cell = static_cast<std::uint64_t>(item * components_ + component);
-        const T terms[1] = { term };
-        addToGroup(cell / detail::c_cellsPerGroup, static_cast<int>(cell % detail::c_cellsPerGroup),
-                   terms);
-    }
-
-    //! Adds a vector or a complex number to the first components of \p item, or a scalar to the
-    //! first.
+    //! Adds \p term to \p item, from its first component on.
     template<typename T>
     MDPRIM_INLINE void add(Index item, const T& term) const
     {
+        add(item, 0, term);
+    }
+
+    //! Adds \p term to \p item, from \p component on.
+    template<typename T>
+    MDPRIM_INLINE void add(Index item, Index component, const T& term) const
+    {
+        static_assert(detail::RealTypes::c_has<detail::ComponentOf<T>>,
+                      "A term is made of float or double");
         constexpr int c_components = detail::c_componentsOf<T>;
         const auto terms = detail::readComponents<detail::QuantitiesOf<T>>(term);
-        if constexpr (c_components == detail::c_cellsPerGroup)
+        if constexpr (c_components <= detail::ScatterCells::c_lanes)
         {
-            if (MDPRIM_LIKELY(components_ == c_components))
-            {
-                addToGroup(static_cast<std::uint64_t>(item), 0, terms.values);
-                return;
-            }
+            addTerms(item, component, terms.values);
         }
-        for (int component = 0; component < c_components; ++component)
+        else
         {
-            add(item, component, terms[component]);
+            const bool exist = cells_.holds(item, component, c_components);
+            for (int c = 0; c < c_components; ++c)
+            {
+                add(exist ? item : -1, exist ? component + c : 0, terms[c]);
+            }
         }
     }
 
-    //! For the library: returns an adder that goes through a cache of the calling back end's type.
-    MDPRIM_HOST_DEVICE ScatterAdder through(void* cache) const
+    //! Adds \p term to a grid, from the point (\p x, \p y, \p z) on along z.
+    template<typename T>
+    MDPRIM_INLINE void add(Index x, Index y, Index z, const T& term) const
     {
-        return { cells_, components_, cache };
+        const auto row =
+                static_cast<std::uint64_t>(x) * static_cast<std::uint64_t>(cells_.rowsPerPlane)
+                + static_cast<std::uint64_t>(y);
+        // An x below the items cannot wrap the row around into them.
+        const bool exists =
+                static_cast<std::uint64_t>(x) < static_cast<std::uint64_t>(cells_.items)
+                && static_cast<std::uint64_t>(y) < static_cast<std::uint64_t>(cells_.rowsPerPlane);
+        add(exists ? static_cast<Index>(row) : -1, z, term);
     }
+
     //! For the library: returns the totals.
-    MDPRIM_HOST_DEVICE const detail::FixedPointCells& cells() const { return cells_; }
+    MDPRIM_INLINE const detail::ScatterCells& cells() const { return cells_; }
 
 private:
     template<typename T, int N>
-    MDPRIM_INLINE void addToGroup(std::uint64_t group, int firstLane, const T (&terms)[N]) const
+    MDPRIM_INLINE void addTerms(Index item, Index component, const T (&terms)[N]) const
     {
-        static_assert(std::is_same_v<T, float> || std::is_same_v<T, double>,
-                      "A term is made of float or double");
-        const Index first = static_cast<Index>(group) * detail::c_cellsPerGroup + firstLane;
-
-#ifdef __CUDA_ARCH__
-        const bool isWholeWarp = __activemask() == c_allLanes;
-#else
-        if (cache_ != nullptr
-            && static_cast<detail::ThreadScatterCache*>(cache_)->add(group, firstLane, terms))
+        if (route_ == detail::ScatterRoute::Gathered)
         {
+#ifdef __CUDA_ARCH__
+            static_cast<detail::LaneTerms*>(via_)->add(item, component, terms);
+#else
+            static_cast<detail::RecordWriter*>(via_)->add(item, component, terms);
+#endif
             return;
         }
+#ifdef __CUDA_ARCH__
+        const bool isWholeWarp = __activemask() == c_allLanes;
 #endif
+        const bool exist = cells_.admitsWide(item, component, N);
+        Index first = exist ? item * cells_.components + component : -1;
         std::int64_t units[N];
         for (int i = 0; i < N; ++i)
         {
-            units[i] = cells_.unitsOf(first + i, terms[i]);
+            units[i] = exist ? cells_.wide.unitsOf(first + i, terms[i]) : 0;
         }
 #ifdef __CUDA_ARCH__
-        const bool isCached = cache_ != nullptr
-                              && static_cast<detail::BlockScatterCache*>(cache_)->add(
-                                      cells_, group, firstLane, units);
+        if (route_ == detail::ScatterRoute::BlockCache && exist
+            && static_cast<detail::BlockScatterCache*>(via_)->add(cells_, item, first, units))
+        {
+            first = -1;
+        }
         if (isWholeWarp)
         {
-            detail::addFromWarp(cells_, isCached ? -1 : first, units);
+            detail::addFromWarp(cells_.wide, first, units);
+            return;
         }
-        else if (!isCached)
-        {
-            cells_.add(first, units);
-        }
-#else
-        cells_.add(first, units);
 #endif
+        if (first >= 0)
+        {
+            cells_.wide.add(first, units);
+        }
     }
 
-    detail::FixedPointCells cells_;
-    Index components_;
-    void* cache_;
+    detail::ScatterCells cells_;
+    detail::ScatterRoute route_;
+    void* via_;
 };
 
 #if defined(__CUDACC__) || defined(DOXYGEN)
@@ -132,11 +159,11 @@ public:
     __device__ ScatterAdder open(const ScatterAdder& adder)
     {
         cache_.open();
-        return adder.through(&cache_);
+        return ScatterAdder(adder.cells(), detail::ScatterRoute::BlockCache, &cache_);
     }
 
     //! Passes the gathered terms on to the ScatterSum of \p adder.
-    __device__ void close(const ScatterAdder& adder) { cache_.close(adder.cells()); }
+    __device__ void close(const ScatterAdder& adder) { cache_.close(adder.cells().wide); }
 
 private:
     detail::BlockScatterCache cache_;

@@ -4,13 +4,15 @@
 
 #include "gromacs/gpu_utils/detail/message.h"
 #include "gromacs/gpu_utils/detail/stream_backend.h"
+#include "gromacs/reduction/scatter/thread_totals.h"
 
 namespace gmx::prim
 {
+
 namespace
 {
 
-using detail::FixedPointCells;
+using detail::ScatterCells;
 
 double powerOfTwoBelow(double resolution)
 {
@@ -21,66 +23,136 @@ double powerOfTwoBelow(double resolution)
     return std::ldexp(1.0, std::ilogb(resolution));
 }
 
-//! Rounds each cell to a double.
+//! Rounds each cell into an array of the totals' extents.
+template<typename Real>
 struct ReadCell
 {
-    FixedPointCells cells;
-    double resolution;
-    double* totals;
+    ScatterCells cells;
+    detail::StridedBuffer to;
+    bool isGrid;
+    bool clears;
     detail::Faults* faults;
+    detail::Faults* tooLarge;
 
-    MDPRIM_HOST_DEVICE void operator()(Index cell) const
+    MDPRIM_INLINE void operator()(Index cell) const
     {
-        const std::int64_t low = cells.lows[cell];
-        const std::int64_t excess = cells.excesses[cell];
-        totals[cell] = MDPRIM_LIKELY(excess == 0) ? static_cast<double>(low) * resolution
-                                                  : readLarge(cell, low, excess);
+        if (cell == 0)
+        {
+            clears ? cells.takeMarks(faults) : cells.reportMarks(faults);
+        }
+        if (cell < cells.items * cells.components)
+        {
+            const Index item = quotient(cell, cells.components);
+            readRow(item, cell - item * cells.components, 1);
+        }
     }
 
-    MDPRIM_HOST_DEVICE double readLarge(Index cell, std::int64_t low, std::int64_t excess) const
+    MDPRIM_INLINE void readRow(Index item, Index first, Index count) const
     {
-        using namespace detail;
-        const bool isTooLarge = (excess & FixedPointCells::c_tooLargeFlag) != 0;
-        if (isTooLarge && faults != nullptr)
+        const Index x = isGrid ? quotient(item, cells.rowsPerPlane) : item;
+        char* const row = to.data + to.itemOffset(x)
+                          + (isGrid ? (item - x * cells.rowsPerPlane) * to.strides[1] : 0);
+        // A computed subscript would put the whole functor on a GPU thread's stack.
+        const Index stride = isGrid ? to.strides[2] : to.strides[1];
+        for (Index c = first; c < first + count; ++c)
         {
-            faults->raise(Fault::ScatterTotal, cell);
+            *reinterpret_cast<Real*>(row + c * stride) =
+                    clears ? cells.take<Real>(item, c, tooLarge)
+                           : cells.total<Real>(item, c, tooLarge);
         }
-        const auto flag = [excess](int word) { return excess >> word & 1; };
-        const Carry lows = splitCarry(low);
-        const std::int64_t words[] = { 0,
-                                       flag(c_nanWord) | std::int64_t{ isTooLarge },
-                                       flag(c_positiveInfinityWord),
-                                       flag(c_negativeInfinityWord),
-                                       lows.low,
-                                       lows.high,
-                                       excess >> FixedPointCells::c_flagBits };
-        return totalOf(words, c_firstDigitWord + 3, exponentOf(resolution)).rounded<double>();
+    }
+
+    //! Most grids allow the faster division.
+    static MDPRIM_INLINE Index quotient(Index a, Index b)
+    {
+        return (a | b) >> 32 == 0 ? static_cast<std::uint32_t>(a) / static_cast<std::uint32_t>(b)
+                                  : a / b;
     }
 };
+
+template<typename Real>
+void readAll(const Stream& stream, const ReadCell<Real>& read)
+{
+    const ScatterCells& cells = read.cells;
+    const auto readRows = [&read](Index begin, Index end)
+    {
+        const ReadCell<Real> local = read;
+        for (Index item = begin; item < end; ++item)
+        {
+            local.readRow(item, 0, local.cells.components);
+        }
+    };
+    detail::onBackEnd<detail::c_callerHasCuda>(
+            stream,
+            [&]
+            {
+                read.clears ? cells.takeMarks(read.faults) : cells.reportMarks(read.faults);
+                detail::forEachRangeInDefaultMode(cells.items, readRows);
+            },
+            [&](const Stream& gpu)
+            { detail::readCells(gpu, cells.items * cells.components, read); });
+}
 
 } // namespace
 
 ScatterSum::ScatterSum(const Stream& stream, Index items, Index components, double resolution) :
-    words_(stream), totals_(stream, Layout::rows(0, components)),
-    resolution_(powerOfTwoBelow(resolution))
+    words_(stream), totals_(stream), stagedState_(stream),
+    host_(std::make_shared<detail::ScatterHost>())
 {
-    reset(stream, items);
+    cells_.resolution = powerOfTwoBelow(resolution);
+    allocate(stream, Layout::rows(items, components));
+}
+
+ScatterSum::ScatterSum(const Stream& stream, const Layout& grid, double resolution) :
+    ScatterSum(stream, 0, 0, resolution)
+{
+    if (grid.rank() != 3)
+    {
+        detail::fail("a ScatterSum's grid needs three axes, but it is ", grid);
+    }
+    allocate(stream, grid);
+    detail::requireWritable(stream, "a ScatterSum's grid", detail::scalarsOf(totals_.view()));
+    totals_.clear(stream);
+}
+
+void ScatterSum::allocate(const Stream& stream, const Layout& layout)
+{
+    const Index components = layout.extent(layout.rank() - 1);
+    const Index rowsPerPlane = layout.rank() == 3 ? layout.extent(1) : 1;
+    const Index items = layout.extent(0) * rowsPerPlane;
+    if (components >= detail::TermRecords<float>::c_strayComponent)
+    {
+        detail::fail<std::length_error>("a ScatterSum has fewer than 2^28 components, but got ",
+                                        components);
+    }
+    const Index quickPitch = components == 3 ? 4 : components;
+    constexpr Index c_markWords = sizeof(detail::ScatterMarks) / sizeof(std::int64_t);
+    // Nothing changes until both arrays have their room.
+    totals_.reserve(stream, totals_.capacity() < layout.storageSize()
+                                    ? layout.storageSize() + totals_.capacity() / 4
+                                    : 0);
+    words_.resizeForOverwrite(stream, c_markWords + items * (quickPitch + 2 * components));
+    totals_.resizeForOverwrite(stream, layout);
+    std::int64_t* const quick = words_.data() + c_markWords;
+    std::int64_t* const lows = quick + items * quickPitch;
+    cells_ = { { lows, lows + items * components, 1 / resolution() },
+               quick,
+               reinterpret_cast<detail::ScatterMarks*>(words_.data()),
+               items,
+               components,
+               quickPitch,
+               rowsPerPlane,
+               resolution() };
+    clear(stream);
 }
 
 void ScatterSum::reset(const Stream& stream, Index items)
 {
-    const Layout layout = Layout::rows(items, components());
-    totals_.reserve(stream, totals_.capacity() < layout.size()
-                                    ? layout.size() + totals_.capacity() / 4
-                                    : 0);
-    words_.resizeForOverwrite(stream, Layout::flat(2 * layout.size()));
-    totals_.resizeForOverwrite(stream, layout);
-    clear(stream);
-}
-
-ScatterAdder ScatterSum::adder()
-{
-    return { { words_.data(), words_.data() + totals_.size(), 1 / resolution_ }, components() };
+    if (totals_.layout().rank() == 3)
+    {
+        detail::fail("a grid keeps its size; clear() it, or make another ScatterSum");
+    }
+    allocate(stream, Layout::rows(items, components()));
 }
 
 ScatterAdder ScatterSum::adder(const Stream& stream)
@@ -89,43 +161,82 @@ ScatterAdder ScatterSum::adder(const Stream& stream)
     return adder();
 }
 
-View<const double> ScatterSum::read(const Stream& stream, detail::Faults* faults)
+View<const double> ScatterSum::read(const Stream& stream, detail::Faults* faults,
+                                    detail::Faults* tooLarge)
 {
     const detail::TraceRange range("mdprim::ScatterSum::totals");
     totals_.setStream(stream);
-    const ReadCell readCell = { adder(stream).cells(), resolution_, totals_.data(), faults };
-    const auto readRange = [&](Index begin, Index end)
-    {
-        for (Index cell = begin; cell < end; ++cell)
-        {
-            readCell(cell);
-        }
-    };
-    detail::onBackEnd<detail::c_callerHasCuda>(
-            stream, [&] { detail::forEachRangeInDefaultMode(totals_.size(), readRange); },
-            [&](const Stream& gpu) { forEach(gpu, totals_.size(), readCell); });
+    readAll<double>(stream, { adder(stream).cells(),
+                              detail::regionOf(detail::scalarsOf(totals_.view())).side,
+                              totals_.layout().rank() == 3, false, faults, tooLarge });
     return totals_.view();
 }
 
 View<const double> ScatterSum::totalsAsync(const Stream& stream)
 {
-    return read(stream, nullptr);
+    detail::CallFaults faults(stream);
+    const View<const double> view = read(stream, faults.get(), nullptr);
+    faults.finish();
+    return view;
 }
 
 View<const double> ScatterSum::totals(const Stream& stream)
 {
     detail::CallFaults faults(stream);
-    const View<const double> view = read(stream, faults.get());
+    const View<const double> view = read(stream, faults.get(), faults.get());
     stream.backend().finishAll();
     if (const auto cell = faults.get()->take(detail::Fault::ScatterTotal))
     {
         detail::fail<std::range_error>(
                 "component ", *cell % components(), " of item ", *cell / components(),
-                " is too large for a ScatterSum with a resolution of ", resolution_,
-                ", which takes terms below ", std::ldexp(resolution_, FixedPointCells::c_termBits));
+                " is too large for a ScatterSum with a resolution of ", resolution(),
+                ", which takes terms below ",
+                std::ldexp(resolution(), detail::FixedPointCells::c_termBits));
     }
-    stream.backend().reportFaults();
+    faults.get()->report();
     return view;
+}
+
+void ScatterSum::takeInto(const Stream& stream, const detail::AnyArray& array)
+{
+    const detail::TraceRange range("mdprim::ScatterSum::takeTotals");
+    detail::requireWritable(stream, "the array for the totals", array);
+    const Layout& layout = totals_.layout();
+    const detail::Region region = detail::regionOf(array);
+    if (region.extents[0] != layout.extent(0) || region.extents[1] != layout.extent(1)
+        || region.extents[2] != layout.extent(2) || region.extents[3] != 1)
+    {
+        detail::fail("the totals are ", layout, ", but the array for them is ", *array.layout,
+                     " with ", array.scalarsPerElement(), " in each element");
+    }
+    detail::CallFaults faults(stream);
+    detail::visitType<detail::RealTypes>(
+            array.type,
+            [&](auto type)
+            {
+                readAll<decltype(type)>(stream,
+                                        { adder(stream).cells(), region.side, layout.rank() == 3,
+                                          true, faults.get(), faults.get() });
+            });
+    faults.finish();
+}
+
+void detail::requireVectors(const ScatterSum& sums)
+{
+    if (sums.components() != 3)
+    {
+        fail("forEachTotal needs items of 3 components, but they have ", sums.components());
+    }
+}
+
+void detail::requireQuickWordsFit(const ScatterCells& cells, Index most)
+{
+    if (cells.items * cells.quickPitch >= most)
+    {
+        fail<std::length_error>("on a GPU this scatter takes fewer than 2^32 totals, where xyz "
+                                "count as 4, but got ",
+                                cells.items, " x ", cells.components);
+    }
 }
 
 } // namespace gmx::prim

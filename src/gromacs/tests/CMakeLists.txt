@@ -7,6 +7,7 @@ mdprim_add_refused_code(library refused_code.cpp
     "NVCC_DEVICE_LAMBDA_IN_FOR_EACH=MDPRIM_HOST_DEVICE, not __device__"
     "FUNCTOR_WITHOUT_SEGMENT=the segment and the index"
     "FUNCTOR_WITHOUT_ADDER=then a const ScatterAdder"
+    "NO_RESOLUTION=Name the components and the resolution"
     "MUTABLE_FUNCTOR=must not be mutable"
     "SUM_OF_STRUCTS=the functor returns float, double or integers"
     "POINTER_FOR_ARRAY=for a pointer, pass viewOf"

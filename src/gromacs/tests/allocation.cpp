@@ -21,7 +21,7 @@ bool allocateEverything(const Stream& stream, DeviceArray<float>* array)
     const IndexMap reversal(stream, { 2, 1, 0 }, 3);
     PinnedVector<double> values(3);
     download(stream, array->view().slice(0, 3), viewOf(values), TransferOptions().gather(reversal));
-    ScatterSum forces(stream, 10);
+    ScatterSum forces(stream, 10, 3, 0x1p-32);
     ToyEngine engine(stream);
     engine.setAtoms(100);
     const bool isRight = values[0] == 7 && sum(stream, forces.totals(stream)) == 0 && engine.step();

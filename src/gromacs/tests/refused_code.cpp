@@ -25,9 +25,12 @@ void makeMistake([[maybe_unused]] const Stream& stream, [[maybe_unused]] const V
 #elif defined(NVCC_DEVICE_LAMBDA_IN_FOR_EACH)
     forEach(stream, 3, [=] __device__(Index i) { x[i] = 0; });
 #elif defined(FUNCTOR_WITHOUT_SEGMENT)
-    reduce(stream, Segments::uniform(2, 3), [=](Index i) { return x[i]; }, x);
+    reduce(
+            stream, Segments::uniform(2, 3), [=](Index i) { return x[i]; }, x);
 #elif defined(FUNCTOR_WITHOUT_ADDER)
     scatter(stream, forces, 3, [=](Index i) { x[i] = 0; });
+#elif defined(NO_RESOLUTION)
+    const ScatterSum sums(stream, 10, 3);
 #elif defined(MUTABLE_FUNCTOR)
     forEach(stream, 3, [calls = 0](Index) mutable { ++calls; });
 #elif defined(SUM_OF_STRUCTS)

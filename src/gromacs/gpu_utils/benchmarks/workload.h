@@ -13,6 +13,7 @@
 
 #include "gromacs/gpu_utils/layout.h"
 #include "testutils/comparison.h"
+#include "testutils/thread_count.h"
 
 //! Compiles a peer's loop for each SIMD level, as an engine built for its machine would have it.
 #ifdef __x86_64__
@@ -73,19 +74,6 @@ struct GridOrder
 
     std::vector<int> slotOfAtom;
     std::vector<int> atomOfSlot;
-};
-
-//! Sets the number of OpenMP threads for a scope. 0 leaves them all.
-class ThreadCount
-{
-public:
-    explicit ThreadCount(int threads) { omp_set_num_threads(threads > 0 ? threads : before_); }
-    ThreadCount(const ThreadCount&) = delete;
-    ThreadCount& operator=(const ThreadCount&) = delete;
-    ~ThreadCount() { omp_set_num_threads(before_); }
-
-private:
-    int before_ = omp_get_max_threads();
 };
 
 } // namespace gmx::prim::test

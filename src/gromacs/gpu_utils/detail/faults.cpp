@@ -48,6 +48,13 @@ void throwFor(Fault fault, Index detail)
             fail<std::out_of_range>(
                     "an adder was given an index outside its sums, and left that term out; "
                     "reading them throws until they are cleared");
+        case Fault::SegmentOffset:
+            fail("segment offset ", detail, " is negative, or less than the one before it");
+        case Fault::SegmentLength:
+            fail("the length of segment ", detail, " is negative, or more than the pitch");
+        case Fault::ScatterState:
+            fail("these words were not saved by a ScatterSum with the same resolution and "
+                 "components, for as many items; nothing was added");
         case Fault::ScatterTotal:
             fail<std::range_error>("total ", detail,
                                    " of a ScatterSum is too large for its resolution");

@@ -16,17 +16,20 @@ namespace gmx::prim::detail
 
 enum class Fault
 {
-    GroupIndex,   //!< An item's group has no factor.
-    MapIndex,     //!< An index of a map is out of range.
-    MapDuplicate, //!< A map that has to be distinct has an index twice.
-    ValueRange,   //!< A value does not fit its integer or fixed-point destination.
-    IntegerSum,   //!< A sum does not fit its integer result.
-    ScanTotal,    //!< A sum of counts does not fit its offset.
-    KeyRange,     //!< A key of a sort is outside its stated range.
-    NoRoom,       //!< A selection's indices do not fit. The detail is their number.
-    RankSum,      //!< An allReduceAsync() failed while its handle was being destroyed.
-    StrayTerm,    //!< An adder was given an index outside its sums.
-    ScatterTotal  //!< A ScatterSum's cell is too large. The detail is that cell.
+    GroupIndex,    //!< An item's group has no factor.
+    MapIndex,      //!< An index of a map is out of range.
+    MapDuplicate,  //!< A map that has to be distinct has an index twice.
+    ValueRange,    //!< A value does not fit its integer or fixed-point destination.
+    IntegerSum,    //!< A sum does not fit its integer result.
+    ScanTotal,     //!< A sum of counts does not fit its offset.
+    KeyRange,      //!< A key of a sort is outside its stated range.
+    NoRoom,        //!< A selection's indices do not fit. The detail is their number.
+    RankSum,       //!< An allReduceAsync() failed while its handle was being destroyed.
+    StrayTerm,     //!< An adder was given an index outside its sums.
+    SegmentOffset, //!< An offset is out of order. The detail is its place.
+    SegmentLength, //!< A length does not fit its row. The detail is its place.
+    ScatterState,  //!< Saved words do not suit the ScatterSum that they were added to.
+    ScatterTotal   //!< A ScatterSum's cell is too large. The detail is that cell.
 };
 
 //! Remembers one occurrence of each Fault. All zero is empty. Any thread or kernel may raise one.

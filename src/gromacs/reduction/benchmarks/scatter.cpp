@@ -64,29 +64,26 @@ void compareScatter(Device device, Index atoms, Index reach, bool isCached, cons
     DeviceArray<int> neighbours(stream, PairForces::c_neighbours * atoms);
     forEach(stream, neighbours.size(), DrawNeighbour{ neighbours.data(), atoms, reach });
     const PairForces forces = { neighbours.data(), atoms };
-    ScatterSum sums(stream, atoms);
+    ScatterSum sums(stream, atoms, 3, 0x1p-32);
     DeviceArray<float> floats(stream, 3 * atoms);
     DeviceArray<unsigned long long> integers(stream, 3 * atoms);
     const Push<ScatterAdder> push = { forces, sums.adder() };
     const bool hasGoals = device.isGpu() && isCached && reach < atoms / 2;
     compare(timerOn(stream,
-                    [&]
-                    {
+                    [&] {
                         isCached ? scatter(stream, sums, atoms, push)
                                  : forEach(stream, atoms, push);
                     }),
             { { "64-bit atomics", hasGoals ? 1.5 : 0,
                 timerOn(stream,
-                        [&]
-                        {
+                        [&] {
                             forEach(stream, atoms,
                                     Push<PlainAdder<unsigned long long>>{ forces,
                                                                           { integers.data() } });
                         }) },
               { "float atomics", hasGoals ? 1.0 : 0,
                 timerOn(stream,
-                        [&]
-                        {
+                        [&] {
                             forEach(stream, atoms,
                                     Push<PlainAdder<float>>{ forces, { floats.data() } });
                         }) } });

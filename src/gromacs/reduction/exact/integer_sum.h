@@ -27,12 +27,10 @@ struct IntegerSum
 };
 
 //! Gives IntegerSum what a functor returns.
-template<typename Functor>
 struct WidenedTerms
 {
-    Functor functor;
-
-    MDPRIM_HOST_DEVICE auto operator()(Index segment, Index index) const
+    template<typename Functor>
+    MDPRIM_HOST_DEVICE auto operator()(const Functor& functor, Index segment, Index index) const
     {
         using Terms = Plain<decltype(functor(segment, index))>;
         const auto terms = readComponents<QuantitiesOf<Terms>>(functor(segment, index));

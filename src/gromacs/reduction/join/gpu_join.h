@@ -6,8 +6,8 @@
 
 #include "gromacs/gpu_utils/cuda/staged_results.h"
 #include "gromacs/gpu_utils/cuda/walk_loops.h"
+#include "gromacs/reduction/detail/segment_table.h"
 #include "gromacs/reduction/join/grid_join.h"
-#include "gromacs/reduction/segments.h"
 
 namespace gmx::prim::detail
 {
@@ -24,7 +24,10 @@ __device__ __forceinline__ auto joinInAnyOrder(const Reducer& reducer, const Val
     using Value = decltype(reducer.identity());
     Value value = reducer.identity();
     walkRange<c_leavesPerLane<Value>>(
-            length, team, [&](Index n) { return Offsets{ first + n, 0 }; },
+            length, team,
+            [&](Index n) {
+                return Offsets{ first + n, 0 };
+            },
             [&](Offsets at) { return values(at.x); },
             [&](const Value& next, Offsets /*at*/) { value = reducer.join(value, next); });
     return joinLanes(reducer, value);
@@ -131,21 +134,23 @@ void joinFunctorOnGpu(const Stream& stream, const SegmentTable& segments, const 
     const StagedResults staged(stream, results);
     if (segments.count > 0)
     {
-        const bool areShort = segments.longest <= c_tile
-                              || (segments.count >= 4096 && segments.longest <= 64 * c_tile);
+        // Any shape is right for any lengths, so it may come from a guess.
+        const Index longest = segments.isMeasured ? segments.longest
+                                                  : (segments.count >= 1024 ? 1 : c_warps * c_tile);
+        const bool areShort =
+                longest <= c_tile || (segments.count >= 4096 && longest <= 64 * c_tile);
         const Index span =
                 c_warps
                 * spanCovering(
-                        segments.longest,
+                        longest,
                         c_warps * std::max<Index>(1, GridScratch::c_maxBlocks / segments.count),
                         c_tile);
         const Index rows = areShort ? (segments.count + c_warps - 1) / c_warps : segments.count;
         const auto kernel = joinKernel<Reducer, Functor, Write>;
         const unsigned parts =
                 c_isOrderFree<Reducer>
-                        ? call.blocksFor(kernel, segments.longest * c_warpLanes / c_tile, 2,
-                                         segments.count)
-                        : static_cast<unsigned>((segments.longest + span - 1) / span);
+                        ? call.blocksFor(kernel, longest * c_warpLanes / c_tile, 2, segments.count)
+                        : static_cast<unsigned>((longest + span - 1) / span);
         const dim3 blocks(areShort ? 1 : parts,
                           static_cast<unsigned>(std::min(rows, c_maxGridRows)));
         call.launch(kernel, blocks, segments, reducer, functor, write, staged.table(), areShort,

@@ -7,10 +7,13 @@
 #include <cstdint>
 
 #include "gromacs/gpu_utils/cuda/team.h"
-#include "gromacs/reduction/scatter/fixed_point_cells.h"
+#include "gromacs/reduction/scatter/scatter_cells.h"
 
 namespace gmx::prim::detail
 {
+
+//! A cache keeps this many neighbouring cells under one key: an atom's force.
+constexpr int c_cellsPerGroup = 3;
 
 /*! \brief Adds to the cells from \p first, unless that is negative. The whole warp calls it.
  *
@@ -77,10 +80,66 @@ public:
         __syncthreads();
     }
 
+    //! Adds to the cells from \p first, which are of \p item. Returns whether it has, or leaves in
+    //! \p units what it has not.
+    template<int N>
+    __device__ __forceinline__ bool add(const ScatterCells& cells, Index item, Index first,
+                                        std::int64_t (&units)[N])
+    {
+        if constexpr (N == c_cellsPerGroup)
+        {
+            if (MDPRIM_LIKELY(cells.components == N))
+            {
+                return addToGroup(cells.wide, static_cast<std::uint64_t>(item), 0, units);
+            }
+        }
+        bool isAll = true;
+        for (int i = 0; i < N; ++i)
+        {
+            const auto cell = static_cast<std::uint64_t>(first + i);
+            const std::int64_t one[1] = { units[i] };
+            const bool isCached = addToGroup(cells.wide, cell / c_cellsPerGroup,
+                                             static_cast<int>(cell % c_cellsPerGroup), one);
+            units[i] = isCached ? 0 : units[i];
+            isAll = isAll && isCached;
+        }
+        return isAll;
+    }
+
+    __device__ void close(const FixedPointCells& cells)
+    {
+        const Team block = blockTeam();
+        __syncthreads();
+        // Neighbouring threads take neighbouring cells, whose atomic additions then travel
+        // together.
+        constexpr unsigned c_cells = c_slots * c_cellsPerGroup;
+        constexpr int c_atOnce = 6;
+        for (unsigned first = 0; first < c_cells; first += c_atOnce * block.size)
+        {
+            Index targets[c_atOnce];
+            std::int64_t units[c_atOnce];
+#pragma unroll
+            for (int i = 0; i < c_atOnce; ++i)
+            {
+                const unsigned cell = first + i * block.size + block.rank;
+                const unsigned slot = min(cell / c_cellsPerGroup, c_slots - 1);
+                const unsigned lane = cell % c_cellsPerGroup;
+                units[i] = highs_[lane][slot] * (std::int64_t{ 1 } << 32) + lows_[lane][slot];
+                targets[i] = cell < c_cells && units[i] != 0
+                                     ? Index{ groups_[slot] } * c_cellsPerGroup + lane
+                                     : -1;
+            }
+            cells.addAt(targets, units);
+            __syncwarp();
+        }
+        __syncthreads();
+    }
+
+private:
     //! Returns false, and adds nothing, if another group has the slot.
     template<int N>
-    __device__ __forceinline__ bool add(const FixedPointCells& cells, std::uint64_t group,
-                                        int firstLane, const std::int64_t (&units)[N])
+    __device__ __forceinline__ bool addToGroup(const FixedPointCells& cells, std::uint64_t group,
+                                               int firstLane, const std::int64_t (&units)[N])
     {
         __builtin_assume(__isShared(this));
         if (group >= c_free)
@@ -116,36 +175,6 @@ public:
         return true;
     }
 
-    __device__ void close(const FixedPointCells& cells)
-    {
-        const Team block = blockTeam();
-        __syncthreads();
-        // Neighbouring threads take neighbouring cells, whose atomic additions then travel
-        // together.
-        constexpr unsigned c_cells = c_slots * c_cellsPerGroup;
-        constexpr int c_atOnce = 6;
-        for (unsigned first = 0; first < c_cells; first += c_atOnce * block.size)
-        {
-            Index targets[c_atOnce];
-            std::int64_t units[c_atOnce];
-#pragma unroll
-            for (int i = 0; i < c_atOnce; ++i)
-            {
-                const unsigned cell = first + i * block.size + block.rank;
-                const unsigned slot = min(cell / c_cellsPerGroup, c_slots - 1);
-                const unsigned lane = cell % c_cellsPerGroup;
-                units[i] = highs_[lane][slot] * (std::int64_t{ 1 } << 32) + lows_[lane][slot];
-                targets[i] = cell < c_cells && units[i] != 0
-                                     ? Index{ groups_[slot] } * c_cellsPerGroup + lane
-                                     : -1;
-            }
-            cells.addAt(targets, units);
-            __syncwarp();
-        }
-        __syncthreads();
-    }
-
-private:
     static constexpr unsigned c_slots = 1536;
     static constexpr unsigned c_free = ~0U;
 

@@ -1,5 +1,5 @@
 /*! \internal \file
- * \brief The totals of a ScatterSum: 124-bit integers that count units of its resolution.
+ * \brief The wide words of a ScatterSum: 124-bit integers that count units of its resolution.
  */
 #ifndef MDPRIM_REDUCTION_SCATTER_FIXED_POINT_CELLS_H
 #define MDPRIM_REDUCTION_SCATTER_FIXED_POINT_CELLS_H
@@ -12,9 +12,6 @@
 
 namespace gmx::prim::detail
 {
-
-//! A cache keeps this many neighbouring cells under one key: an atom's force.
-constexpr int c_cellsPerGroup = 3;
 
 /*! \brief A cell's total is low + 2^64 (excess >> c_flagBits), with both words signed.
  *

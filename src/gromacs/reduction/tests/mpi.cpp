@@ -91,8 +91,7 @@ TEST(AllReduceTest, KeepsBothWordsOfDoubleWords)
     DoubleSingle narrow(1.0F, 0x1p-40F);
     allReduce(MPI_COMM_WORLD, wide);
     for (PendingReduction pending = allReduceAsync(MPI_COMM_WORLD, narrow); !pending.isReady();)
-    {
-    }
+    {}
     EXPECT_EQ(wide.high(), rankCount());
     EXPECT_EQ(wide.low(), 0x1p-80 * rankCount());
     EXPECT_EQ(narrow.low(), 0x1p-40 * rankCount());
@@ -132,7 +131,7 @@ TEST_P(ScatterAllReduceTest, AddsTotalsOfAnySize)
             mine[i] = isMine(i / 4) ? mine[i] : 0;
         }
         const DeviceArray<double> array = toDevice(mine);
-        ScatterSum sums(stream(), 4, 1);
+        ScatterSum sums(stream(), 4, 1, 0x1p-32);
         forEach(stream(), array.size(), AddToItem{ array.data(), sums.adder() });
         allReduce(MPI_COMM_WORLD, stream(), sums);
         double totals[4][1] = {};
@@ -150,7 +149,7 @@ TEST_P(ScatterAllReduceTest, RefusesSizesThatDifferOnEveryRank)
     {
         GTEST_SKIP() << "It needs two ranks";
     }
-    ScatterSum sums(stream(), rankIn());
+    ScatterSum sums(stream(), rankIn(), 3, 0x1p-32);
     EXPECT_THROW(allReduce(MPI_COMM_WORLD, stream(), sums), std::invalid_argument);
 }
 

@@ -81,8 +81,7 @@ public:
         return totals[1];
     }
 
-    double totalOf(const std::vector<double>& terms,
-                   double resolution = ScatterSum::c_defaultResolution)
+    double totalOf(const std::vector<double>& terms, double resolution = 0x1p-32)
     {
         ScatterSum sums(stream(), 1, 1, resolution);
         return totalsOf<double>(sums, terms)[0];
@@ -106,7 +105,7 @@ TEST_P(ScatterSumTest, AddsRoundedVectorsExactly)
                         std::nearbyint(terms[3 * i + c] * 0x1p32) * 0x1p-32);
             }
         }
-        ScatterSum sums(stream(), itemCount, components);
+        ScatterSum sums(stream(), itemCount, components, 0x1p-32);
         const std::vector<double> totals = totalsOf<Vec3<float>>(sums, terms, items);
         for (std::size_t cell = 0; cell < totals.size(); ++cell)
         {
@@ -142,7 +141,7 @@ TEST_P(ScatterSumTest, CarriesTheTermsOfOneCallThatMissTheCache)
     {
         PushHard()(i, PlainTotals{ expected.data() });
     }
-    ScatterSum sums(stream(), PushHard::c_items);
+    ScatterSum sums(stream(), PushHard::c_items, 3, 0x1p-32);
     scatter(stream(), sums, c_calls, PushHard());
     std::vector<Vec3<double>> totals(PushHard::c_items);
     download(stream(), sums.totals(stream()), viewOf(totals));
@@ -158,7 +157,7 @@ TEST_P(ScatterSumTest, TreatsSpecialValuesAsAdditionDoes)
 
 TEST_P(ScatterSumTest, ReportsATermThatIsTooLargeUntilItIsCleared)
 {
-    ScatterSum sums(stream(), 3, 1);
+    ScatterSum sums(stream(), 3, 1, 0x1p-32);
     const std::vector<double> totals =
             totalsOf<double, double>(sums, { 1, 0x1p64, 2 }, { 0, 1, 2 });
     EXPECT_THAT(totals, testing::ElementsAre(1, testing::IsNan(), 2));
@@ -172,12 +171,12 @@ TEST_P(ScatterSumTest, ReportsATermThatIsTooLargeUntilItIsCleared)
 
 TEST_P(ScatterSumTest, RefusesBadSizesAndResolutions)
 {
-    EXPECT_THROW(ScatterSum(stream(), -1), std::invalid_argument);
+    EXPECT_THROW(ScatterSum(stream(), -1, 3, 1), std::invalid_argument);
     for (const double resolution : { 0.0, -1.0, 1e-40, HUGE_VAL, std::nan("") })
     {
         EXPECT_THROW(ScatterSum(stream(), 1, 3, resolution), std::invalid_argument);
     }
-    EXPECT_EQ(ScatterSum(stream(), 0).totals(stream()).size(), 0);
+    EXPECT_EQ(ScatterSum(stream(), 0, 3, 1).totals(stream()).size(), 0);
 }
 
 MDPRIM_TEST_ON_EACH_DEVICE(ScatterSumTest);

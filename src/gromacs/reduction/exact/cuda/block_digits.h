@@ -126,6 +126,7 @@ class BlockDigits
     static constexpr int c_columns = columnsFor(Count * Range::c_words);
 
 public:
+    static constexpr int c_sums = Count;
     static constexpr int c_words = Count * Range::c_words;
     using ThreadSums = RunningSums<Range, Count, DigitColumn<Range, c_columns>>;
 
@@ -180,7 +181,10 @@ public:
     }
 
     //! Stores one word of the whole sums, for total() to read after a barrier.
-    __device__ void setWord(unsigned word, std::int64_t value) { words_[word] = value; }
+    __device__ void setWord(unsigned word, std::int64_t value)
+    {
+        words_[word] = value;
+    }
 
     __device__ SumRef sum(int quantity)
     {

@@ -23,31 +23,29 @@ template<typename Producer>
 __device__ void prefetchTerms(const Producer& /*producer*/)
 {}
 
-//! Sums \p segment with the blocks along the grid's x axis, and finishes it in the last of them.
-template<typename Producer, typename Finish>
-__device__ __forceinline__ void sumSegment(DigitsFor<Producer>& digits, const Producer& producer,
-                                           const Finish& finish, Index segment,
-                                           GridScratch* scratch)
+/*! \brief Merges the \p sums of \p blocks, which meet at \p slot of the scratch, and finishes \p
+ * segment in the last of them.
+ */
+template<typename Digits, typename Finish>
+__device__ __forceinline__ void mergeBlocks(Digits& digits, typename Digits::ThreadSums& sums,
+                                            const Finish& finish, Index segment,
+                                            GridScratch* scratch, Index slot, unsigned blocks)
 {
-    constexpr int c_words = DigitsFor<Producer>::c_words;
+    constexpr int c_words = Digits::c_words;
     const Team block = { threadIdx.x, c_blockThreads };
-    prefetchTerms(producer);
-    auto sums = digits.begin(block);
-    awaitEarlierWork();
-    producer(sums, segment, gridTeam());
-    auto* const words = reinterpret_cast<unsigned long long*>(scratch->words) + segment * c_words;
+    auto* const words = reinterpret_cast<unsigned long long*>(scratch->words) + slot * c_words;
     digits.collect(block, sums,
                    [&](unsigned word, std::int64_t value)
                    {
                        digits.setWord(word, value);
-                       if (gridDim.x > 1 && value != 0)
+                       if (blocks > 1 && value != 0)
                        {
                            ::atomicAdd(words + word, static_cast<unsigned long long>(value));
                        }
                    });
-    if (gridDim.x > 1)
+    if (blocks > 1)
     {
-        if (!arrivesLast(scratch->tickets + segment, gridDim.x))
+        if (!arrivesLast(scratch->tickets + slot, blocks))
         {
             return;
         }
@@ -62,7 +60,7 @@ __device__ __forceinline__ void sumSegment(DigitsFor<Producer>& digits, const Pr
     }
     __syncthreads();
 #pragma unroll 1
-    for (int quantity = threadIdx.x / c_warpLanes; quantity < Producer::c_quantities;
+    for (int quantity = threadIdx.x / c_warpLanes; quantity < Digits::c_sums;
          quantity += c_blockThreads / c_warpLanes)
     {
         const Total total = digits.totalInWarp(quantity);
@@ -81,7 +79,12 @@ __global__ void __launch_bounds__(c_blockThreads)
                        GridScratch* scratch)
 {
     __shared__ DigitsFor<Producer> digits;
-    sumSegment(digits, producer, finish, firstSegment + blockIdx.y, scratch);
+    const Index segment = firstSegment + blockIdx.y;
+    prefetchTerms(producer);
+    auto sums = digits.begin({ threadIdx.x, c_blockThreads });
+    awaitEarlierWork();
+    producer(sums, segment, gridTeam());
+    mergeBlocks(digits, sums, finish, segment, scratch, segment, gridDim.x);
 }
 
 //! Returns how many blocks of \p kernel should share each segment, as far as the scratch allows.

@@ -4,36 +4,54 @@
 #ifndef MDPRIM_REDUCTION_EXACT_CUDA_FUNCTOR_SUM_H
 #define MDPRIM_REDUCTION_EXACT_CUDA_FUNCTOR_SUM_H
 
+#include "gromacs/gpu_utils/cuda/pick_kernel.h"
 #include "gromacs/gpu_utils/cuda/staged_results.h"
-#include "gromacs/gpu_utils/cuda/walk_loops.h"
+#include "gromacs/reduction/detail/segment_teams.h"
 #include "gromacs/reduction/exact/cuda/exact_kernel.h"
 #include "gromacs/reduction/exact/sum_results.h"
-#include "gromacs/reduction/join/join_tree.h"
-#include "gromacs/reduction/segments.h"
 
 namespace gmx::prim::detail
 {
 
-template<typename Terms, typename Functor>
+template<typename Terms, bool HasDenseViews, typename Functor>
 struct FunctorProducer
 {
     using Range = RangeOf<ComponentOf<Terms>>;
+    using Returned = Terms;
     static constexpr int c_quantities = c_componentsOf<Terms>;
-    static constexpr int c_unroll = sizeof(Terms) <= 16 ? 4 : (sizeof(Terms) <= 48 ? 2 : 1);
 
     SegmentTable segments;
     Functor functor;
 
     template<typename Sums>
-    __device__ __forceinline__ void operator()(Sums& sums, Index segment, Team team,
-                                               bool isWanted = true) const
+    __device__ __forceinline__ void operator()(Sums& sums, Index segment, Team team) const
     {
-        const Index first = isWanted ? segments.first(segment) : 0;
-        const Index length = isWanted ? segments.length(segment) : 0;
-        const auto locate = [&](Index n) { return Offsets{ first + n, 0 }; };
-        const auto load = [&](Offsets at) { return readComponents<Terms>(functor(segment, at.x)); };
-        const auto add = [&](const Terms& terms, Offsets /*at*/) { sums.addEach(terms); };
-        walkRange<c_unroll>(length, team, locate, load, add, sums);
+        add(sums, { segment, 0, segments.longest, team, true });
+    }
+
+    template<typename Sums>
+    __device__ __forceinline__ void add(Sums& sums, const SegmentShare& share) const
+    {
+        forEachBatch<c_callsAtOnce<Terms>>(
+                share, [&](auto count, Index first, bool isActive) __attribute__((always_inline)) {
+                    if (isActive)
+                    {
+                        Terms returned[decltype(count)::value];
+#pragma unroll
+                        for (int call = 0; call < decltype(count)::value; ++call)
+                        {
+                            returned[call] = readComponents<Terms>(callPicked<HasDenseViews>(
+                                    functor, share.segment, first + call * share.team.size));
+                        }
+                        sums.step([&]() __attribute__((always_inline)) {
+#pragma unroll
+                            for (const Terms& terms : returned)
+                            {
+                                sums.addEach(terms);
+                            }
+                        });
+                    }
+                });
     }
 };
 
@@ -88,19 +106,20 @@ struct LazySums
     }
 };
 
-//! Sums a short \p segment, if \p isWanted, in a group of \p lanes. The whole warp calls it.
-template<typename Terms, typename Functor>
-__device__ __forceinline__ void sumInLanes(const FunctorProducer<Terms, Functor>& producer,
-                                           const Results& results, Index segment, bool isWanted,
-                                           unsigned lanes)
+//! Sums a segment in a group of lanes. The whole warp calls it.
+template<typename Producer>
+__device__ __forceinline__ void sumInLanes(const Producer& producer, const Results& results,
+                                           const SegmentShare& share)
 {
+    using Terms = typename Producer::Returned;
     using Scalar = ComponentOf<Terms>;
     constexpr int c_quantities = c_componentsOf<Terms>;
     using Lazy = LazySums<RangeOf<Scalar>, c_quantities>;
-    const unsigned lane = threadIdx.x & (lanes - 1);
+    const unsigned lane = share.team.rank;
+    const unsigned lanes = share.team.size;
     Lazy lazy;
     RunningSums<RangeOf<Scalar>, c_quantities, typename Lazy::Backing> sums({ &lazy });
-    producer(sums, segment, { lane, lanes }, isWanted);
+    producer.add(sums, share);
 #pragma unroll 1
     for (unsigned step = lanes / 2; step > 0; step /= 2)
     {
@@ -122,113 +141,78 @@ __device__ __forceinline__ void sumInLanes(const FunctorProducer<Terms, Functor>
     {
         sums.drain();
         lazy.gather(lanes);
-        if (isWanted && lane == 0)
+        if (share.isWanted && lane == 0)
         {
-            lazy.write(results, segment);
+            lazy.write(results, share.segment);
         }
     }
-    else if (isWanted && lane == 0)
+    else if (share.isWanted && lane == 0)
     {
 #pragma unroll
         for (int quantity = 0; quantity < c_quantities; ++quantity)
         {
-            results.at<Scalar>(segment, quantity) = rounded[quantity];
+            results.at<Scalar>(share.segment, quantity) = rounded[quantity];
         }
     }
 }
 
-/*! \brief Gives each row of the grid a batch of segments, with a group of \p lanes for each.
- *
- * A segment that is too long for its group is left to the whole block, as is each one if the group
- * is the block.
- */
+//! The scratch has room for the sums of this many blocks.
+template<typename Producer>
+constexpr unsigned c_mostSharers = GridScratch::c_words / DigitsFor<Producer>::c_words;
+
 template<typename Producer>
 __global__ void __launch_bounds__(c_blockThreads)
         segmentedSumKernel(const __grid_constant__ Producer producer,
-                           const __grid_constant__ Results results, unsigned lanes,
-                           Index longestInLanes, GridScratch* scratch)
+                           const __grid_constant__ Results results, GridScratch* scratch)
 {
     __shared__ DigitsFor<Producer> digits;
-    __shared__ unsigned areLeft[c_blockThreads / c_warpLanes];
-    const int laneBits = __ffs(lanes) - 1;
-    const unsigned batch = c_blockThreads >> laneBits;
     awaitEarlierWork();
-    for (Index first = Index{ blockIdx.y } * batch; first < producer.segments.count;
-         first += Index{ gridDim.y } * batch)
+    const SegmentTable segments = producer.segments.measured();
+    const SegmentTeams teams(segments, gridDim.x, c_mostSharers<Producer>);
+    if (blockIdx.x >= teams.blocks)
     {
-        const Index own = first + (threadIdx.x >> laneBits);
-        bool isLeft = own < producer.segments.count && (threadIdx.x & (lanes - 1)) == 0;
-        if (batch > 1)
-        {
-            const bool isShort = own < producer.segments.count
-                                 && producer.segments.length(own) <= longestInLanes;
-            sumInLanes(producer, results, own, isShort, lanes);
-            if (producer.segments.longest <= longestInLanes)
-            {
-                continue;
-            }
-            isLeft = isLeft && !isShort;
-        }
-        const unsigned ballot = __ballot_sync(c_allLanes, isLeft);
-        if (threadIdx.x % c_warpLanes == 0)
-        {
-            areLeft[threadIdx.x / c_warpLanes] = ballot;
-        }
-        __syncthreads();
-#pragma unroll 1
-        for (unsigned warp = 0; warp < c_blockThreads / c_warpLanes; ++warp)
-        {
-            for (unsigned left = areLeft[warp]; left != 0; left &= left - 1)
-            {
-                sumSegment(digits, producer, SumWriter{ results },
-                           first + ((warp * c_warpLanes + __ffs(left) - 1) >> laneBits), scratch);
-            }
-        }
-        __syncthreads();
+        return;
     }
-}
-
-//! Returns how many threads of a block should share a segment.
-inline unsigned lanesPerSegment(const SegmentTable& segments)
-{
-    // A block's fixed cost is worth paying for long segments, and for too few to fill the GPU.
-    const Index length = segments.meanLength;
-    if (length > 4096 || segments.count < length)
-    {
-        return c_blockThreads;
-    }
-    const Index wanted =
-            std::max(length / 16, std::min(length, (Index{ 1 } << 15) / segments.count));
-    return static_cast<unsigned>(spanCovering(std::min<Index>(wanted, c_warpLanes), 1));
+    forEachSegmentInBlocks(segments, teams,
+                           [&](const SegmentShare& share, unsigned firstBlock, unsigned blocks)
+                           {
+                               auto sums = digits.begin(share.team);
+                               producer.add(sums, share);
+                               mergeBlocks(digits, sums, SumWriter{ results }, share.segment,
+                                           scratch, firstBlock, blocks);
+                               __syncthreads();
+                           });
+    forEachSegmentInLanes(producer.segments, teams,
+                          [&](const SegmentShare& share) { sumInLanes(producer, results, share); });
 }
 
 template<typename Terms, bool IsSegmented, typename Functor>
 void sumFunctorOnGpu(const Stream& stream, const SegmentTable& segments, const Functor& functor,
                      const Results& results)
 {
-    using Producer = FunctorProducer<Terms, Functor>;
     constexpr Index c_stepsPerThread = 8;
     const GpuCall call(stream);
     const StagedResults staged(stream, results);
-    const Producer producer = { segments, functor };
-    if constexpr (!IsSegmented)
-    {
-        launchExactSums(call, producer, SumWriter{ staged.table() }, segments.longest,
-                        c_stepsPerThread);
-    }
-    else if (segments.count > 0)
-    {
-        const auto kernel = segmentedSumKernel<Producer>;
-        const unsigned lanes = lanesPerSegment(segments);
-        const Index batch = c_blockThreads / lanes;
-        const dim3 blocks(batch > 1 ? 1
-                                    : blocksPerSegment<Producer>(call, kernel, segments.longest,
-                                                                 c_stepsPerThread, segments.count),
-                          static_cast<unsigned>(
-                                  std::min((segments.count + batch - 1) / batch, c_maxGridRows)));
-        call.launch(kernel, blocks, producer, staged.table(), lanes,
-                    4 * segments.meanLength + 64 * lanes, scratchFor<Producer>(call, blocks));
-    }
+    pickKernel(functor,
+               [&](auto isDense)
+               {
+                   using Producer = FunctorProducer<Terms, decltype(isDense)::value, Functor>;
+                   const Producer producer = { segments, functor };
+                   if constexpr (!IsSegmented)
+                   {
+                       launchExactSums(call, producer, SumWriter{ staged.table() },
+                                       segments.longest, c_stepsPerThread);
+                   }
+                   else if (segments.count > 0)
+                   {
+                       const auto kernel = segmentedSumKernel<Producer>;
+                       const unsigned blocks =
+                               blocksForSegments(call, kernel, segments, c_mostSharers<Producer>);
+                       const Index sharers = std::min(blocks, unsigned{ c_mostSharers<Producer> });
+                       call.launch(kernel, blocks, producer, staged.table(),
+                                   call.scratch(sharers * DigitsFor<Producer>::c_words));
+                   }
+               });
     staged.deliver();
 }
 
