@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(mdprim VERSION 0.1.0 LANGUAGES CXX
+project(mdprim VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Vectors, transfers, BLAS and exact arithmetic for molecular-dynamics engines")
 
 include(CheckLanguage)
@@ -14,7 +14,7 @@ endif()
 
 option(MDPRIM_CUDA "Build the CUDA back end" ${mdprim_has_nvcc})
 option(MDPRIM_MPI "Build mdprim::mpi" OFF)
-option(MDPRIM_PROGRAM "Build mdprim-ewald" ${PROJECT_IS_TOP_LEVEL})
+option(MDPRIM_PROGRAM "Build mdprim-ewald and mdprim-lj" ${PROJECT_IS_TOP_LEVEL})
 option(MDPRIM_INSTALL "Add the rules for cmake --install" ${PROJECT_IS_TOP_LEVEL})
 option(MDPRIM_TESTS "Build the tests" OFF)
 option(MDPRIM_BENCHMARKS "Build the benchmarks" OFF)
@@ -79,6 +79,7 @@ if(MDPRIM_BENCHMARKS)
 endif()
 if(MDPRIM_PROGRAM)
     add_subdirectory(src/programs/ewald)
+    add_subdirectory(src/programs/lj)
 endif()
 if(MDPRIM_INSTALL)
     include(cmake/MdprimInstall.cmake)

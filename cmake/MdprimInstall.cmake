@@ -16,15 +16,15 @@ install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/mdprim)
 set_target_properties(${modules} PROPERTIES INSTALL_RPATH $ORIGIN INSTALL_RPATH_USE_LINK_PATH ON)
 if(MDPRIM_PROGRAM)
     file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-    set_target_properties(mdprim-ewald PROPERTIES
+    set_target_properties(mdprim-ewald mdprim-lj PROPERTIES
                           INSTALL_RPATH $ORIGIN/${bin_to_lib} INSTALL_RPATH_USE_LINK_PATH ON)
-    install(TARGETS mdprim-ewald)
+    install(TARGETS mdprim-ewald mdprim-lj)
 endif()
 
 get_target_property(library_type mdprim_gpu_utils TYPE)
 configure_package_config_file(cmake/mdprim-config.cmake.in mdprim-config.cmake
                               INSTALL_DESTINATION ${package_dir})
-write_basic_package_version_file(mdprim-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(mdprim-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/mdprim-config.cmake
               ${PROJECT_BINARY_DIR}/mdprim-config-version.cmake DESTINATION ${package_dir})
 

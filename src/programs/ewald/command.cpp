@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "programs/choose_device.h"
 #include "programs/ewald/data_file.h"
 #include "programs/ewald/input_error.h"
 #include "programs/ewald/report.h"
@@ -75,21 +76,6 @@ void declareOptions(CLI::App& app, Options& options)
     app.add_option("--forces", options.forces,
                    "Writes 'id fx fy fz' lines to this file, in kcal/mol/Å");
     app.add_flag("--json", options.json, "Prints one JSON object in place of the table");
-}
-
-//! Deals the GPUs out to the ranks in turn.
-Device chooseDevice(const std::string& choice, int rank)
-{
-    if (choice == "cpu")
-    {
-        return Device::cpu();
-    }
-    const std::vector<Device> devices = Device::all();
-    if (devices.size() == 1)
-    {
-        return choice == "gpu" ? Device::gpu() : Device::cpu(); // gpu() throws the reason.
-    }
-    return devices[1 + rank % (devices.size() - 1)];
 }
 
 DataFormat givenFormat(const Options& options)

@@ -1,0 +1,11 @@
+if(MDPRIM_CUDA)
+    # The peers are apart, so that they get fast math and not the engine's flags.
+    add_library(mdprim_lj_peers STATIC)
+    block()
+        set(arg_CUDA_SOURCES gpu_peers.cu)
+        set(arg_LIBRARIES mdprim::mdprim)
+        mdprim_fill_target(mdprim_lj_peers)
+    endblock()
+    target_compile_options(mdprim_lj_peers PRIVATE --use_fast_math)
+    mdprim_add_benchmark(lj CUDA_SOURCES gpu_steps.cu LIBRARIES mdprim_lj_peers mdprim_lj)
+endif()
