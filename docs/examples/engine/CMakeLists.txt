@@ -28,7 +28,7 @@ elseif(ENGINE_WAY STREQUAL "fetch")
     # [fetch]
 else()
     # [package]
-    find_package(mdprim 0.1 REQUIRED)
+    find_package(mdprim 0.2 REQUIRED)
     target_link_libraries(engine PRIVATE mdprim::mdprim)
     # [package]
 endif()
