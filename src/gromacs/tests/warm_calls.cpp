@@ -1,5 +1,6 @@
 // A call, in each form that takes a path of its own, allocates nothing once warm.
 #include <functional>
+#include <numeric>
 #include <vector>
 
 #include "gromacs/gpu_utils/for_each.h"
@@ -82,6 +83,17 @@ TEST_P(WarmCallTest, ArraysAndTransfers)
         MDPRIM_EXPECT_WARM(Waits, download(s, { { x, host }, { y, pinned } }));
         MDPRIM_EXPECT_WARM(Waits, downloadAsync(s, x, host, TransferOptions().add()).wait());
         MDPRIM_EXPECT_WARM(GoesOn, copy(s, x, y, TransferOptions().gather(map)));
+
+        std::vector<int> order(n);
+        std::iota(order.begin(), order.end(), 0);
+        const DeviceArray<int> orderThere = toDevice(order);
+        IndexMap changing(s, order, n);
+        PreparedTransfer scatter = prepareCopy(s, x, y, TransferOptions().scatter(changing));
+        PreparedDownload down = prepareDownload(s, x, host, TransferOptions().gather(changing));
+        MDPRIM_EXPECT_WARM(GoesOn, (changing.assign(s, orderThere, n), scatter.run()));
+        MDPRIM_EXPECT_WARM(GoesOn, (changing.borrow(s, orderThere, n), scatter.run()));
+        MDPRIM_EXPECT_WARM(Waits, (changing.assign(s, order, n), scatter.run(), down.run()));
+        MDPRIM_EXPECT_WARM(Waits, (down.fetch(), down.deliver()));
         MDPRIM_EXPECT_WARM(GoesOn, fill(other, x, 1), x.clear(s), s.wait(other));
         MDPRIM_EXPECT_WARM(GoesOn, x.resize(s, n / 2), x.resize(s, n));
 

@@ -286,6 +286,32 @@ void compareBatch(const Compare& compare)
             { { "our four calls", 0, engine.hostTimer(oneByOne) } });
 }
 
+//! Conversions that have no loop of their own, beside ones that have.
+void compareUncommonPair(const Compare& compare, bool isUp)
+{
+    const Engine engine(drawnSize(1000000), false, true);
+    const Layout layout = engine.rows().layout();
+    DeviceArray<int> integers(engine.stream, layout);
+    DeviceArray<float> floats(engine.stream, layout);
+    DeviceArray<std::int64_t> units(engine.stream, layout);
+    DeviceArray<double> doubles(engine.stream, layout);
+    std::vector<float> sums(layout.size());
+    const auto addDown = [&](const auto& from)
+    { download(engine.stream, from, viewOf(sums.data(), layout), TransferOptions().add()); };
+    compare(engine.timer(
+                    [&]
+                    {
+                        isUp ? upload(engine.stream, engine.rows(), integers)
+                             : addDown(fixedPoint(units, 0x1p32));
+                    }),
+            { { "our double to float", 0.5,
+                engine.timer(
+                        [&]
+                        {
+                            isUp ? upload(engine.stream, engine.rows(), floats) : addDown(doubles);
+                        }) } });
+}
+
 void addComparisons()
 {
     if (!haveGpu())
@@ -329,6 +355,10 @@ void addComparisons()
                     [=](const Compare& c) { compareGather(c, setting, choice); });
         }
     }
+    addComparison("gpu/upload double to int/1000000",
+                  [](const Compare& c) { compareUncommonPair(c, true); });
+    addComparison("gpu/download and add fixed point to float/1000000",
+                  [](const Compare& c) { compareUncommonPair(c, false); });
     addComparison("gpu/download a batch of four/1000", compareBatch);
 }
 

@@ -20,7 +20,10 @@ enum class Fixed : std::int64_t
 };
 
 template<typename From, typename To, bool Adds>
-MDPRIM_PEER_LOOP void plainLoop(const From* __restrict from, To* __restrict to, Index count)
+#ifndef __clang__ // It clones no template.
+MDPRIM_PEER_LOOP
+#endif
+        void plainLoop(const From* __restrict from, To* __restrict to, Index count)
 {
     for (Index i = 0; i < count; ++i)
     {

@@ -39,7 +39,7 @@ __global__ __launch_bounds__(c_threads) void copyIndicesKernel(StridedBuffer fro
         {
             break;
         }
-        auto index = static_cast<Index>(values[i]);
+        auto index = static_cast<Index>(values[i]); // NOLINT(bugprone-signed-char-misuse)
         if (static_cast<std::uint64_t>(index) >= static_cast<std::uint64_t>(bound))
         {
             index = std::is_signed_v<Integer> && index == -1 ? -1 : MapIndices::c_outside;
