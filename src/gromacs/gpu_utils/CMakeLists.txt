@@ -13,7 +13,7 @@ mdprim_add_module(gpu_utils
         arrays/printing.cpp arrays/region.cpp arrays/results.cpp arrays/walk.cpp
         detail/back_end.cpp detail/faults.cpp
         cpu/cpu_stream.cpp cpu/ranges.cpp cpu/tuning.cpp cpu/walk_loops.cpp
-        transfer/map_state.cpp
+        transfer/host_copies.cpp transfer/map_state.cpp
         transfer/plan/copy_task.cpp transfer/plan/footprints.cpp transfer/plan/item_job.cpp
         transfer/plan/staging.cpp transfer/plan/tiling.cpp transfer/plan/transfer_plan.cpp
         transfer/cpu/host_copy.cpp transfer/cpu/scalar_copy.cpp transfer/cpu/simd_kernels.cpp
@@ -25,7 +25,8 @@ mdprim_add_module(gpu_utils
         cuda/scratch.cpp cuda/staged_results.cpp cuda/timeline.cpp cuda/workspace.cpp
         transfer/cuda/bus_transfer.cpp transfer/cuda/copy_launcher.cpp transfer/cuda/item_kernel.cu
         transfer/cuda/kept_work.cpp transfer/cuda/launch_plan.cpp transfer/cuda/map_kernels.cu
-        transfer/cuda/staged_chunk.cpp transfer/cuda/staging_ring.cpp transfer/cuda/tile_kernel.cu)
+        transfer/cuda/row_kernel.cu transfer/cuda/staged_chunk.cpp transfer/cuda/staging_ring.cpp
+        transfer/cuda/tile_kernel.cu)
 
 # Lets the compiler work out both sides of a choice, and so vectorise. The loops run with traps off.
 set_source_files_properties(transfer/cpu/simd_kernels.cpp PROPERTIES

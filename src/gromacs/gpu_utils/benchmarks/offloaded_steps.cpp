@@ -188,21 +188,27 @@ void compareGromacs(const Compare& compare, const Setting& setting)
             { addGathered(e.stagedF.data(), order.slotOfAtom.data(), e.f.data(), begin, end); });
 }
 
-//! Compares the time of all cores with that of the wait, while a download lies behind long work.
+//! Compares the time of all cores while a download lies behind long work, and while CUDA spins.
 void compareBusyCores(const Compare& compare)
 {
-    OffloadingEngine<double> e({ 400000, 0, 1 }, 400000, 400000);
-    const auto downloadLate = [&]
+    OffloadingEngine<double> e({ 24000, 0, 1 }, 24000, 24000);
+    const auto coreTime = [&](const std::function<void()>& wait) -> Timer
     {
-        std::this_thread::sleep_for(std::chrono::milliseconds(20)); // OpenMP's threads fall asleep.
-        const auto stall = [](void* /*data*/)
-        { std::this_thread::sleep_for(std::chrono::milliseconds(100)); };
-        cudaLaunchHostFunc(e.stream.native(), stall, nullptr);
-        const std::clock_t start = std::clock();
-        download(e.stream, e.forces, e.rows(e.f), TransferOptions().add());
-        return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+        return [&e, wait]
+        {
+            using std::chrono::milliseconds;
+            std::this_thread::sleep_for(milliseconds(20)); // OpenMP's threads fall asleep.
+            const auto stall = [](void* /*data*/)
+            { std::this_thread::sleep_for(milliseconds(100)); };
+            cudaLaunchHostFunc(e.stream.native(), stall, nullptr);
+            const std::clock_t start = std::clock();
+            wait();
+            return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+        };
     };
-    compare(downloadLate, { { "the 0.1 s wait, one core", 0.8, [] { return 0.1; } } });
+    compare(coreTime([&] { download(e.stream, e.forces, e.rows(e.f), TransferOptions().add()); }),
+            { { "cudaStreamSynchronize", 0.8,
+                coreTime([&] { cudaStreamSynchronize(e.stream.native()); }) } });
 }
 
 void addComparisons()

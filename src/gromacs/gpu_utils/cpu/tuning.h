@@ -16,7 +16,7 @@ namespace gmx::prim::detail
 //! The bytes that a transfer reads and writes.
 constexpr Index c_copiedBytesWorthThreads = Index{ 192 } << 10;
 //! The same on the way to or from a GPU, where the engine's threads have just written the array.
-constexpr Index c_stagedBytesWorthThreads = Index{ 32 } << 10;
+constexpr Index c_stagedBytesWorthThreads = Index{ 64 } << 10;
 //! The bytes of the array that a BLAS routine updates.
 constexpr Index c_updatedBytesWorthThreads = Index{ 256 } << 10;
 //! The bytes of one array of a dot product or a norm.

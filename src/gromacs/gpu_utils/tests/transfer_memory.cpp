@@ -102,6 +102,24 @@ TEST_P(TransferMemoryTest, AMapSeesWhatIsQueuedForPinnedIndices)
     EXPECT_EQ(map.duplicate(), 1);
 }
 
+TEST_P(TransferMemoryTest, ManyAssignmentsBehindAStallEachKeepTheirIndices)
+{
+    const DeviceArray<int> powers = toDevice(std::vector<int>{ 1, 2, 4, 8, 16, 32 });
+    DeviceArray<int> total(stream(), 5000);
+    IndexMap map(stream());
+    for (int round = 0; round < 2; ++round)
+    {
+        total.clear(stream());
+        stall();
+        for (int index = 0; index < 6; ++index)
+        {
+            map.assign(stream(), std::vector<int>(5000, index), 6);
+            copy(stream(), powers, total, TransferOptions().gather(map).add());
+        }
+        EXPECT_THAT(toHost(total), Each(63));
+    }
+}
+
 TEST_P(TransferMemoryTest, AGraphReplaysAPreparedStep)
 {
     const Index count = 3000;

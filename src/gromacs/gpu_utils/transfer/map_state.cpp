@@ -74,7 +74,7 @@ void crossBus(const Stream& stream, Direction direction, const CopyTask& task)
 //! Returns whether more than one entry in eight of a sample lies far from the one before it.
 bool jumpsAbout(const MapIndices& indices, Index count)
 {
-    constexpr Index c_near = 64;
+    constexpr Index c_near = 512;
     constexpr Index c_samples = 64;
     const Index step = count / c_samples | 1;
     Index jumps = 0;
@@ -90,6 +90,10 @@ void copyAndCheck(const StridedBuffer& source, Index count, MapIndices* indices)
 {
     const CopyTask task = listCopy(source, sideOf(indices->onHost, *indices), count);
     const Index step = cacheSizes().piece() / 8;
+    const bool isAlike =
+            task.isCopy() && !source.isPacked() && source.strides[0] == task.to.strides[0];
+    const bool isLarge = isAlike && task.bytesTouched() > availableThreads() * cacheSizes().second;
+    const CacheUse cacheUse = { isLarge ? Stores::Streaming : Stores::Cached, isLarge };
     Faults faults;
     std::atomic<bool> hasHoles = false;
     onThreads(task.bytesTouched() >= c_copiedBytesWorthThreads,
@@ -102,10 +106,11 @@ void copyAndCheck(const StridedBuffer& source, Index count, MapIndices* indices)
                       const CopyTask piece = sliced(task, 0, first, std::min(step, end - first));
                       if (source.data != task.to.data)
                       {
-                          copyOnHost(piece, {}, &faults);
+                          copyOnHost(piece, cacheUse, &faults);
                       }
                       const IndexRange range =
-                              rangeOfIndices(piece.to.data, piece.size(), indices->isWide);
+                              rangeOfIndices((isAlike ? piece.from : piece.to).data, piece.size(),
+                                             indices->isWide);
                       if (range.lowest < -1 || range.highest >= indices->bound)
                       {
                           faults.raise(Fault::ValueRange);
@@ -136,19 +141,6 @@ void MapState::requireDeviceOf(const Stream& stream) const
     {
         fail("the index map must be built for ", stream.device(), ", but it is for ", device_);
     }
-}
-
-MapState::Words& MapState::spare(Index words)
-{
-    if (spare_.use_count() != 1)
-    {
-        spare_ = std::make_shared<Words>();
-    }
-    if (spare_->size() < static_cast<std::size_t>(words))
-    {
-        spare_->resize(static_cast<std::size_t>(words + (version_ > 0 ? words / 4 : 0)));
-    }
-    return *spare_;
 }
 
 void MapState::take(const Stream& stream, const AnyArray& indices, Index bound, bool borrows)
@@ -196,26 +188,27 @@ void MapState::take(const Stream& stream, const AnyArray& indices, Index bound, 
 void MapState::takeFromHost(const Stream& stream, const AnyArray& source, MapIndices* indices,
                             bool borrows)
 {
+    if (stream.backend().isCapturing())
+    {
+        fail<std::logic_error>("a CUDA graph cannot capture the upload of a map's host indices");
+    }
     const Index count = source.layout->size();
     const Index words = wordsFor(count, *indices);
-    indices->onHost = borrows ? static_cast<const std::int32_t*>(source.data) : spare(words).data();
+    const auto copy = borrows ? nullptr : copies_.unused(stream, words, version_ > 0);
+    indices->onHost = borrows ? static_cast<const std::int32_t*>(source.data) : copy->data();
     onBackEnd<c_libraryHasCuda>(
             stream, [] {}, [&](const auto& gpu) { awaitWritersOf(gpu, source.data); });
     copyAndCheck(regionOf(source).side, count, indices);
-    if (device_.isGpu())
+    const auto upload = [&](const auto& gpu)
     {
-        if (stream.backend().isCapturing())
-        {
-            fail<std::logic_error>(
-                    "a CUDA graph cannot capture the upload of a map's host indices");
-        }
-        onGpu_.resizeForOverwrite(stream, words);
+        onGpu_.resizeForOverwrite(gpu, words);
         indices->onDevice = std::as_const(onGpu_).data();
+        const CopyTask task = listCopy(sideOf(indices->onHost, *indices),
+                                       sideOf(indices->onDevice, *indices), count);
         try
         {
-            crossBus(stream, Direction::Upload,
-                     listCopy(sideOf(indices->onHost, *indices),
-                              sideOf(indices->onDevice, *indices), count));
+            copy->uploaded ? uploadPinnedIndices(gpu, task, &*copy->uploaded)
+                           : crossBus(gpu, Direction::Upload, task);
         }
         catch (...) // The old indices may be gone.
         {
@@ -224,11 +217,9 @@ void MapState::takeFromHost(const Stream& stream, const AnyArray& source, MapInd
             ++version_;
             throw;
         }
-    }
-    if (!borrows)
-    {
-        std::swap(onHost_, spare_);
-    }
+    };
+    onBackEnd<c_libraryHasCuda>(stream, [] {}, upload);
+    onHost_ = copy;
 }
 
 void MapState::takeFromGpu(const Stream& stream, const AnyArray& source, MapIndices* indices,
@@ -275,11 +266,12 @@ void MapState::use(const Stream& stream) const
 void MapState::fetch(const Stream& stream)
 {
     MapIndices fetched = indices_;
-    fetched.onHost = spare(wordsFor(size_, fetched)).data();
+    const auto copy = copies_.unused(stream, wordsFor(size_, fetched), version_ > 1);
+    fetched.onHost = copy->data();
     const StridedBuffer side = sideOf(fetched.onHost, fetched);
     crossBus(stream, Direction::Download, listCopy(sideOf(fetched.onDevice, fetched), side, size_));
     copyAndCheck(side, size_, &fetched);
-    std::swap(onHost_, spare_);
+    onHost_ = copy;
     indices_ = fetched;
     isOnHost_ = true;
 }

@@ -12,6 +12,7 @@
 
 #include "gromacs/gpu_utils/arrays/memory_watch.h"
 #include "gromacs/gpu_utils/device_array.h"
+#include "gromacs/gpu_utils/transfer/host_copies.h"
 #include "gromacs/gpu_utils/transfer/plan/copy_task.h"
 
 namespace gmx::prim::detail
@@ -50,11 +51,7 @@ public:
     std::shared_ptr<const void> hostIndices() const { return onHost_; }
 
 private:
-    using Words = std::vector<std::int32_t>;
-
     void requireDeviceOf(const Stream& stream) const;
-    //! Returns host storage of \p words that nothing uses.
-    Words& spare(Index words);
     void takeFromHost(const Stream& stream, const AnyArray& source, MapIndices* indices,
                       bool borrows);
     void takeFromGpu(const Stream& stream, const AnyArray& source, MapIndices* indices,
@@ -68,8 +65,8 @@ private:
     MapIndices indices_;
     std::uint64_t version_ = 0;
     bool hasEnded_ = false;
-    std::shared_ptr<Words> onHost_;
-    std::shared_ptr<Words> spare_;
+    HostCopies copies_;
+    std::shared_ptr<HostCopy> onHost_;
     DeviceArray<std::int32_t> onGpu_;
     //! Of the memory that `onDevice` points to, if that is an array of the library.
     MemoryRecord* owner_ = nullptr;

@@ -119,6 +119,57 @@ unsigned copySheet(const CopyTask& original, int a, int b, Sheet sheet)
     return faults | (fits ? 0 : faultBit(Fault::ValueRange));
 }
 
+//! Gathers or scatters rows of \p Bytes unchanged, through a map of 32-bit entries.
+template<std::size_t Bytes, bool Gathers>
+unsigned moveRows(const CopyTask& task, int /*a*/, int /*b*/, Sheet sheet)
+{
+    const std::int32_t* const map = task.map.onHost + task.map.first;
+    const Index items = task.extents[0];
+    const Index prefetched = task.map.isScattered ? items - c_prefetchEntries : 0;
+    const auto bound = static_cast<std::uint64_t>(task.map.bound);
+    const Index fromStep = task.from.strides[0];
+    const Index toStep = task.to.strides[0];
+    unsigned faults = 0;
+    for (Index item = 0; item < items; ++item)
+    {
+        if (item < prefetched)
+        {
+            const Index ahead = std::max(map[item + c_prefetchEntries], 0);
+            __builtin_prefetch(Gathers ? sheet.from + ahead * fromStep : sheet.to + ahead * toStep);
+        }
+        if (const Index entry = map[item]; static_cast<std::uint64_t>(entry) < bound)
+        {
+            __builtin_memcpy(sheet.to + (Gathers ? item : entry) * toStep,
+                             sheet.from + (Gathers ? entry : item) * fromStep, Bytes);
+        }
+        else
+        {
+            faults |= faultsOfSkipping(entry, Holes::Kept);
+        }
+    }
+    return faults;
+}
+
+using SheetLoop = unsigned (*)(const CopyTask&, int, int, Sheet);
+
+//! Returns the loop for the xyz of floats or doubles along \p b that are only moved, or else null.
+SheetLoop rowLoop(const CopyTask& task, int b)
+{
+    const Index bytes = sizeOf(task.to.type);
+    const auto isRows = [&](const StridedBuffer& side)
+    { return side.strides[b] == bytes && !side.isPacked() && !side.isSplit(); };
+    const bool gathers = task.mapRole == MapRole::Gather;
+    if ((!gathers && task.mapRole != MapRole::Scatter) || !task.isCopy() || task.isConstant()
+        || task.fillsHoles() || task.map.isWide || !isRows(task.from) || !isRows(task.to))
+    {
+        return nullptr;
+    }
+    const Index rowBytes = task.extents[b] * bytes;
+    return rowBytes == 12   ? (gathers ? moveRows<12, true> : moveRows<12, false>)
+           : rowBytes == 24 ? (gathers ? moveRows<24, true> : moveRows<24, false>)
+                            : nullptr;
+}
+
 template<typename Operation, Items Kind>
 auto sheetLoop(Index lanes)
 {
@@ -144,7 +195,7 @@ unsigned copyScalars(const CopyTask& task, int operation)
     const int a = isIrregular ? 0 : axes[secondIsShort ? 0 : 1];
     const int b = fastestAxisBut(a, task, task.to);
 
-    unsigned (*loop)(const CopyTask&, int, int, Sheet) = nullptr;
+    SheetLoop loop = nullptr;
     ElementOperations::visit(
             operation,
             [&](auto tag)
@@ -156,6 +207,10 @@ unsigned copyScalars(const CopyTask& task, int operation)
                        : isGeneral  ? sheetLoop<Operation, Items::General>(task.extents[b])
                                     : sheetLoop<Operation, Items::Mapped>(task.extents[b]);
             });
+    if (const SheetLoop rows = rowLoop(task, b))
+    {
+        loop = rows;
+    }
     unsigned faults = 0;
     forEachSheet(task, a, b, [&](const Sheet& sheet) { faults |= loop(task, a, b, sheet); });
     return faults;

@@ -519,7 +519,7 @@ struct KernelPicker
     template<typename Operation>
     void operator()(TypeTag<Operation> /*tag*/) const
     {
-        if constexpr (std::is_same_v<Operation, GeneralOperation>)
+        if constexpr (Operation::c_mayNotFit)
         {
             kernels->convert = convertAnyRun;
         }

@@ -17,6 +17,8 @@ namespace
 
 //! Up to this size a second round would gain less than a copy engine's shorter latency.
 constexpr Index c_mostImageBytes = Index{ 512 } << 10;
+//! Behind a kernel, a copy engine starts later than another kernel does.
+constexpr Index c_mostFetchedImageBytes = Index{ 128 } << 10;
 //! Two chunks of this size stay in the last-level cache, and so cost no memory traffic.
 Index chunkBytes(Direction direction)
 {
@@ -125,13 +127,13 @@ public:
         bool mustWait = direction_ == Direction::Download;
         for (CopyTask task : tasks)
         {
-            const Index image = tasks.count == 1 && direction_ == Direction::Upload
-                                        ? imageBytes(task, direction_)
-                                        : 0;
+            const Index image = tasks.count == 1 ? imageBytes(task, direction_) : 0;
             const double share = takeDirectShare(&task);
             hasDirectShare_ = hasDirectShare_ || share > 0;
             mustWait = mustWait || hasDirectShare_ || task.isChecked();
-            if (share == 0 && image > 0 && image <= c_mostImageBytes)
+            if (share == 0 && image > 0
+                && image <= (direction_ == Direction::Upload ? c_mostImageBytes
+                                                             : c_mostFetchedImageBytes))
             {
                 path_ = BusPath::Image;
                 stagedBytes = image;

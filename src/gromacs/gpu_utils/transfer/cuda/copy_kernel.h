@@ -1,5 +1,5 @@
 /*! \internal \file
- * \brief The two kernels that run tasks: one for items with a few lanes, and one for any tiles.
+ * \brief The kernels that run tasks: a thread for each row, or for each scalar, or else tiles.
  */
 #ifndef MDPRIM_GPU_UTILS_TRANSFER_CUDA_COPY_KERNEL_H
 #define MDPRIM_GPU_UTILS_TRANSFER_CUDA_COPY_KERNEL_H
@@ -40,8 +40,7 @@ struct Signal
 //! Launches from one to c_tasksPerLaunch jobs, on \p blocks for each of the \p repeats of each.
 void launchItems(const GpuStream& stream, const ItemJob* jobs, int count, unsigned blocks,
                  unsigned repeats, const Signal& signal);
-void launchSum(const GpuStream& stream, const ItemJob& job, const Addends& addends, unsigned blocks,
-               const Signal& signal);
+void launchRows(const GpuStream& stream, const RowJob& job, Mailbox* mailbox);
 void launchTiles(const GpuStream& stream, const TileJob& job, unsigned blocks,
                  const Signal& signal);
 

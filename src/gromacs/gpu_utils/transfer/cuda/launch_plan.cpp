@@ -28,9 +28,9 @@ void CopyLaunch::operator()(const GpuStream& stream, const Signal& signal) const
     {
         launchItems(stream, items->jobs, items->count, blocks, items->repeats, signal);
     }
-    else if (const auto* sum = std::get_if<Sum>(&work))
+    else if (const auto* rows = std::get_if<RowJob>(&work))
     {
-        launchSum(stream, sum->job, sum->addends, blocks, signal);
+        launchRows(stream, *rows, signal.mailbox);
     }
     else
     {
@@ -55,34 +55,39 @@ void LaunchPlanner::add(const CopyTask& task, const AxisRanges& ranges)
             items->repeats = repeats;
         }
         items->jobs[items->count++] = job;
+        pending_.mayFault = pending_.mayFault || task.mayFault();
+        return;
     }
-    else
-    {
-        flush();
-        const bool isOnDevice = direction_ == Direction::Copy;
-        const Tiling tiling =
-                tilingOf(task, ranges, isOnDevice ? 2 * multiprocessors_ : c_busTiles);
-        pending_.work = TileJob{ task, tiling, Conversion(task) };
-        pending_.blocks = std::min<unsigned>(tiling.tiles, isOnDevice ? INT_MAX : c_busTiles);
-    }
-    pending_.mayFault = pending_.mayFault || task.mayFault();
+    addTiles(task, ranges);
 }
 
-void LaunchPlanner::addChain(const CopyTask* chain)
+void LaunchPlanner::addTiles(const CopyTask& task, const AxisRanges& ranges)
 {
     flush();
-    if (CopyLaunch::Sum sum; describeSum(chain, &sum.job, &sum.addends))
+    const bool isOnDevice = direction_ == Direction::Copy;
+    const Tiling tiling = tilingOf(task, ranges, isOnDevice ? 2 * multiprocessors_ : c_busTiles);
+    pending_.work = TileJob{ task, tiling, Conversion(task) };
+    pending_.blocks = std::min<unsigned>(tiling.tiles, isOnDevice ? INT_MAX : c_busTiles);
+    pending_.mayFault = task.mayFault();
+}
+
+void LaunchPlanner::addAlone(const CopyTask* chain)
+{
+    // Tiles take longer to set up, but then need fewer instructions for each scalar.
+    constexpr Index c_leastTiledScalars = Index{ 1 } << 21;
+    flush();
+    if (RowJob job; (chain->followers > 0 || chain->isMapped()) && describeRows(chain, &job))
     {
-        spread(&sum.job, 1, 1);
-        pending_.work = sum;
+        pending_.work = job;
         pending_.mayFault = chain->mayFault();
         return;
     }
     for (const CopyTask* link = chain; link <= chain + chain->followers; ++link)
     {
         flush();
-        const CopyTask task = simplified(*link);
-        add(task, AxisRanges::whole(task));
+        const CopyTask task = chain->followers > 0 ? simplified(*link) : *link;
+        const AxisRanges whole = AxisRanges::whole(task);
+        task.size() >= c_leastTiledScalars ? addTiles(task, whole) : add(task, whole);
     }
 }
 
@@ -90,7 +95,9 @@ void LaunchPlanner::addAll(CopyTasks tasks)
 {
     for (const CopyTask* task = tasks.begin(); task != tasks.end(); task += 1 + task->followers)
     {
-        task->followers > 0 ? addChain(task) : add(*task, AxisRanges::whole(*task));
+        const bool isAlone =
+                direction_ == Direction::Copy && (task->followers > 0 || tasks.count == 1);
+        isAlone ? addAlone(task) : add(*task, AxisRanges::whole(*task));
     }
     flush();
 }
@@ -103,7 +110,8 @@ void LaunchPlanner::spread(ItemJob* jobs, int count, unsigned repeats)
         passes = std::max(passes, quotientUp(job->count, job->itemsPerPass));
     }
     // A thread gets more than one item only when every multiprocessor has some blocks.
-    const int perBlock = std::clamp(quotientUp(passes, 2 * multiprocessors_), 1, c_itemsInFlight);
+    const int perBlock =
+            std::clamp(quotientUp(passes, 2 * multiprocessors_), 1, 2 * c_itemsInFlight);
     const int most = direction_ == Direction::Copy
                              ? c_mostGridRows
                              : quotientUp(c_busItemBlocks, static_cast<int>(repeats));

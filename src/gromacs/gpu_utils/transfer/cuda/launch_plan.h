@@ -20,11 +20,6 @@ struct CopyLaunch
         int count;
         unsigned repeats;
     };
-    struct Sum
-    {
-        ItemJob job;
-        Addends addends;
-    };
 
     //! The stream's device must be current.
     void operator()(const GpuStream& stream, const Signal& signal) const;
@@ -34,7 +29,7 @@ struct CopyLaunch
         (*this)(stream, { mayFault ? stream.mailbox() : nullptr });
     }
 
-    std::variant<std::monostate, Items, Sum, TileJob> work;
+    std::variant<std::monostate, Items, RowJob, TileJob> work;
     unsigned blocks = 0;
     //! Whether its signal needs a mailbox.
     bool mayFault = false;
@@ -59,7 +54,9 @@ public:
 
 private:
     void flush();
-    void addChain(const CopyTask* chain);
+    void addTiles(const CopyTask& task, const AxisRanges& ranges);
+    //! Adds \p chain, a task with any followers, after all that was added before.
+    void addAlone(const CopyTask* chain);
     //! Spreads each of \p count jobs over the same blocks.
     void spread(ItemJob* jobs, int count, unsigned repeats);
 

@@ -82,6 +82,15 @@ void copyIndices(const Stream& stream, const CopyTask& task, Index bound, std::u
     }
 }
 
+void uploadPinnedIndices(const Stream& stream, const CopyTask& task, Event* end)
+{
+    const DeviceScope scope(stream.device());
+    check(cudaMemcpyAsync(task.to.data, task.from.data, task.size() * sizeOf(task.to.type),
+                          cudaMemcpyDefault, stream.native()),
+          "copying");
+    end->record(stream);
+}
+
 void awaitWritersOf(const Stream& stream, const void* indices)
 {
     if (indices != nullptr && memoryTypeOf(indices) != cudaMemoryTypeUnregistered)

@@ -1,5 +1,5 @@
 /*! \internal \file
- * \brief Checks a map's indices on a GPU.
+ * \brief Brings a map's indices to a GPU, and checks them there.
  */
 #ifndef MDPRIM_GPU_UTILS_TRANSFER_CUDA_MAP_KERNELS_H
 #define MDPRIM_GPU_UTILS_TRANSFER_CUDA_MAP_KERNELS_H
@@ -18,6 +18,9 @@ namespace gmx::prim::detail
  */
 void copyIndices(const Stream& stream, const CopyTask& task, Index bound, std::uint32_t* seen,
                  Faults* faults);
+
+//! Queues \p task, a plain copy from pinned memory, and marks its \p end.
+void uploadPinnedIndices(const Stream& stream, const CopyTask& task, Event* end);
 
 //! Waits for \p stream if \p indices are in pinned or managed memory, which its work may write.
 void awaitWritersOf(const Stream& stream, const void* indices);

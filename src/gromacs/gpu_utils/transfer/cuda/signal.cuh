@@ -60,11 +60,11 @@ __device__ inline void finishBlock(const Signal& signal)
 }
 
 //! Reports \p faults, a set from faultBit().
-__device__ inline void report(const Signal& signal, unsigned faults)
+__device__ inline void report(Mailbox* mailbox, unsigned faults)
 {
-    if (faults != 0 && signal.mailbox != nullptr)
+    if (faults != 0 && mailbox != nullptr)
     {
-        raiseEach(faults, &signal.mailbox->faults);
+        raiseEach(faults, &mailbox->faults);
     }
 }
 

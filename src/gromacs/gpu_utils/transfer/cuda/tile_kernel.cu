@@ -28,7 +28,7 @@ __global__ __launch_bounds__(c_tileThreads,
         }
         __pipeline_wait_prior(0);
         __syncthreads();
-        report(signal, writeTile<Operation>(job, cursors.write, shared));
+        report(signal.mailbox, writeTile<Operation>(job, cursors.write, shared));
         if (!isLast)
         {
             __syncthreads();

@@ -84,19 +84,21 @@ enum class ElementMode
     //! There is no source.
     Constant,
     Cast,
+    //! A cast between integers that checks the range.
+    Saturate,
     Add,
     //! These two also serve where there is no origin or factor, since 0 and 1 change no bit.
     Scale,
     ScaleAndAdd
 };
 
-//! An element operation whose types and mode are known when it is compiled, and that is never
-//! unsure.
+//! An element operation whose types and mode are known when it is compiled. It rounds only once.
 template<ElementMode M, typename F, typename T = F>
 struct TypedOperation
 {
     using From = F;
     using To = T;
+    static constexpr bool c_mayNotFit = M == ElementMode::Saturate;
     static constexpr bool c_adds = M == ElementMode::Add || M == ElementMode::ScaleAndAdd;
     static constexpr bool c_scales = M == ElementMode::Scale || M == ElementMode::ScaleAndAdd;
 
@@ -131,7 +133,8 @@ struct TypedOperation
     using Parameter = std::conditional_t<M == ElementMode::Constant, To, double>;
 
     MDPRIM_INLINE To operator()([[maybe_unused]] From value, [[maybe_unused]] To old,
-                                [[maybe_unused]] Parameter parameter, bool* /*fits*/) const
+                                [[maybe_unused]] Parameter parameter,
+                                [[maybe_unused]] bool* fits) const
     {
         if constexpr (M == ElementMode::Copy)
         {
@@ -144,6 +147,10 @@ struct TypedOperation
         else if constexpr (M == ElementMode::Cast)
         {
             return static_cast<To>(value);
+        }
+        else if constexpr (M == ElementMode::Saturate)
+        {
+            return saturated<To>(value, fits);
         }
         else if constexpr (M == ElementMode::Add)
         {
@@ -175,6 +182,7 @@ struct GeneralOperation
     using From = AnyScalar;
     using To = AnyScalar;
     using Parameter = AnyScalar;
+    static constexpr bool c_mayNotFit = true;
 
     static bool serves(const Conversion& /*conversion*/) { return true; }
 
@@ -238,26 +246,29 @@ struct OperationList
 };
 
 //! The operations that engines run in every step get loops of their own.
-using TypedOperations = OperationList<TypedOperation<ElementMode::Copy, std::uint32_t>,
-                                      TypedOperation<ElementMode::Copy, std::uint64_t>,
-                                      TypedOperation<ElementMode::Cast, double, float>,
-                                      TypedOperation<ElementMode::Cast, float, double>,
-                                      TypedOperation<ElementMode::Add, float, double>,
-                                      TypedOperation<ElementMode::Add, float>,
-                                      TypedOperation<ElementMode::Add, double>,
-                                      TypedOperation<ElementMode::Constant, std::uint32_t>,
-                                      TypedOperation<ElementMode::Constant, std::uint64_t>,
-                                      TypedOperation<ElementMode::Copy, std::uint8_t>,
-                                      TypedOperation<ElementMode::Copy, std::uint16_t>,
-                                      TypedOperation<ElementMode::Constant, std::uint8_t>,
-                                      TypedOperation<ElementMode::Constant, std::uint16_t>,
-                                      TypedOperation<ElementMode::Copy, DoubleSingle>,
-                                      TypedOperation<ElementMode::Cast, std::int32_t, float>,
-                                      TypedOperation<ElementMode::Scale, double, float>,
-                                      TypedOperation<ElementMode::Scale, double, DoubleSingle>,
-                                      TypedOperation<ElementMode::Scale, FixedPoint, double>,
-                                      TypedOperation<ElementMode::ScaleAndAdd, float, double>,
-                                      TypedOperation<ElementMode::ScaleAndAdd, FixedPoint, double>>;
+using TypedOperations =
+        OperationList<TypedOperation<ElementMode::Copy, std::uint32_t>,
+                      TypedOperation<ElementMode::Copy, std::uint64_t>,
+                      TypedOperation<ElementMode::Cast, double, float>,
+                      TypedOperation<ElementMode::Cast, float, double>,
+                      TypedOperation<ElementMode::Add, float, double>,
+                      TypedOperation<ElementMode::Add, float>,
+                      TypedOperation<ElementMode::Add, double>,
+                      TypedOperation<ElementMode::Constant, std::uint32_t>,
+                      TypedOperation<ElementMode::Constant, std::uint64_t>,
+                      TypedOperation<ElementMode::Copy, std::uint8_t>,
+                      TypedOperation<ElementMode::Copy, std::uint16_t>,
+                      TypedOperation<ElementMode::Constant, std::uint8_t>,
+                      TypedOperation<ElementMode::Constant, std::uint16_t>,
+                      TypedOperation<ElementMode::Copy, DoubleSingle>,
+                      TypedOperation<ElementMode::Cast, std::int32_t, float>,
+                      TypedOperation<ElementMode::Cast, std::int32_t, std::int64_t>,
+                      TypedOperation<ElementMode::Saturate, std::int64_t, std::int32_t>,
+                      TypedOperation<ElementMode::Scale, double, float>,
+                      TypedOperation<ElementMode::Scale, double, DoubleSingle>,
+                      TypedOperation<ElementMode::Scale, FixedPoint, double>,
+                      TypedOperation<ElementMode::ScaleAndAdd, float, double>,
+                      TypedOperation<ElementMode::ScaleAndAdd, FixedPoint, double>>;
 //! Any task finds one of these.
 using ElementOperations = TypedOperations::With<GeneralOperation>;
 

@@ -38,6 +38,12 @@ ItemAxes axesOf(const CopyTask& task)
     return { items, task.componentAxis >= 0 ? task.componentAxis : longestBut(items) };
 }
 
+//! Returns the bound for 32-bit entries that are compared as unsigned.
+std::uint32_t narrowBound(const MapIndices& map)
+{
+    return static_cast<std::uint32_t>(std::min(map.bound, Index{ 1 } << 31));
+}
+
 bool describeSide(const StridedBuffer& side, ItemAxes axes, ItemSide* described)
 {
     const Index itemStride = side.strides[axes.items];
@@ -59,7 +65,7 @@ bool describe(const CopyTask& task, ItemAxes axes, const AxisRanges& ranges, Ite
         return false;
     }
     job->map = task.isMapped() ? task.map.onDevice + task.map.first : nullptr;
-    job->bound = static_cast<std::uint32_t>(std::min(task.map.bound, Index{ 1 } << 31));
+    job->bound = narrowBound(task.map);
     job->items = static_cast<int>(items);
     job->first = static_cast<int>(ranges.first);
     job->count = static_cast<int>(isWhole ? items : ranges.count);
@@ -97,34 +103,50 @@ bool describeItems(const CopyTask& task, const AxisRanges& ranges, Direction dir
     return (isRows(job->from) && isRows(job->to)) || task.size() <= c_mostUncoalescedScalars;
 }
 
-bool describeSum(const CopyTask* chain, ItemJob* job, Addends* addends)
+bool describeRows(const CopyTask* chain, RowJob* job)
 {
     const CopyTask& first = *chain;
-    const auto isPlainSum = [&](const CopyTask& task)
-    { return task.from.type == first.to.type && !task.arithmetic.isScaled && !task.isConstant(); };
     const ItemAxes axes = axesOf(first);
-    if ((first.to.type != ScalarType::Float && first.to.type != ScalarType::Double)
-        || !isPlainSum(first) || first.mapRole == MapRole::Scatter
-        || !describe(first, axes, AxisRanges::whole(first), job))
+    const Index items = first.extents[axes.items];
+    const Index lanes = first.extents[axes.lanes];
+    const ScalarType type = first.to.type;
+    const int bytes = sizeOf(type);
+    const auto takes = [&](const CopyTask& task, const StridedBuffer& side, RowSide* row)
+    {
+        const bool isReal = type == ScalarType::Float || type == ScalarType::Double;
+        *row = { side.data, side.strides[axes.items] };
+        return (task.isCopy() || (isReal && side.type == type && !task.arithmetic.isScaled))
+               && !side.isPacked() && (lanes == 1 || side.strides[axes.lanes] == bytes);
+    };
+    *job = {};
+    if (axes.items == axes.lanes || items * lanes != first.size() || lanes > c_valueSlots
+        || items > c_mostItems || bytes < 4 || type == ScalarType::DoubleSingle
+        || first.isConstant() || first.map.isWide
+        || (first.isMapped() && first.mapRole != MapRole::Gather)
+        || !takes(first, first.from, &job->from) || !takes(first, first.to, &job->to))
     {
         return false;
     }
-    *addends = { {}, 0, 0, first.arithmetic.adds };
+    job->map = first.isMapped() ? first.map.onDevice + first.map.first : nullptr;
+    job->items = static_cast<int>(items);
+    job->bound = first.isMapped() ? narrowBound(first.map) : UINT32_MAX;
+    job->addsOld = first.arithmetic.adds;
+    job->holes = first.holes;
+    job->lanes = static_cast<std::uint8_t>(lanes);
+    job->scalarBytes = static_cast<std::uint8_t>(bytes);
+    for (int lane = 0; lane < c_valueSlots; ++lane)
+    {
+        job->fills[lane] = first.fills[first.componentAxis >= 0 ? lane : 0];
+    }
     for (const CopyTask* task = chain + 1; task <= chain + first.followers; ++task)
     {
-        if (!task->isConstant())
+        if (task->isConstant()) // It clears the source of the task before.
         {
-            if (!isPlainSum(*task)
-                || !describeSide(task->from, axes, &addends->sides[addends->count++]))
-            {
-                return false;
-            }
-            continue;
+            job->clears |= 1U << job->addendCount;
         }
-        addends->clears |= task->to.data == first.from.data ? 1U : 0U;
-        for (int side = 0; side < addends->count; ++side)
+        else if (!takes(*task, task->from, &job->addends[job->addendCount++]))
         {
-            addends->clears |= task->to.data == addends->sides[side].data ? 2U << side : 0U;
+            return false;
         }
     }
     return true;

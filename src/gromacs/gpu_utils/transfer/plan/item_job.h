@@ -1,5 +1,6 @@
 /*! \internal \file
- * \brief A task of items with a few lanes each, in so few bytes that a kernel starts on it at once.
+ * \brief Tasks of items with a few lanes each, in so few bytes that a kernel starts on them at
+ * once.
  */
 #ifndef MDPRIM_GPU_UTILS_TRANSFER_PLAN_ITEM_JOB_H
 #define MDPRIM_GPU_UTILS_TRANSFER_PLAN_ITEM_JOB_H
@@ -56,14 +57,30 @@ struct ItemJob
     Conversion conversion;
 };
 
-//! What a sum of sources adds to the ItemJob of its first task.
-struct Addends
+//! An array whose items are runs of scalars.
+struct RowSide
 {
-    ItemSide sides[c_maxAddends];
-    int count;
-    //! Bit 0 is for the job's own source, and the others are for the sides.
-    unsigned clears;
+    char* data;
+    Index stride;
+};
+
+//! A gather or a sum of sources, for a thread that takes a whole row as a hand-written kernel does.
+struct RowJob
+{
+    RowSide from;
+    RowSide to;
+    const std::int32_t* map;
+    int items;
+    std::uint32_t bound;
+    std::uint8_t addendCount;
+    //! Bit 0 is for `from`, and the others are for the addends.
+    std::uint8_t clears;
     bool addsOld;
+    Holes holes;
+    std::uint8_t lanes;
+    std::uint8_t scalarBytes;
+    RowSide addends[c_maxAddends];
+    std::uint64_t fills[c_valueSlots];
 };
 
 /*! \brief Describes the \p ranges of \p task, if they have that form and tiles would be no faster.
@@ -73,8 +90,9 @@ struct Addends
 bool describeItems(const CopyTask& task, const AxisRanges& ranges, Direction direction,
                    ItemJob* job);
 
-//! Describes \p chain, a task with its followers, if it sums floats or doubles in that form.
-bool describeSum(const CopyTask* chain, ItemJob* job, Addends* addends);
+//! Describes \p chain, a task with any followers, if it copies words or sums floats or doubles in
+//! rows.
+bool describeRows(const CopyTask* chain, RowJob* job);
 
 } // namespace gmx::prim::detail
 
