@@ -131,13 +131,18 @@ TEST_P(AllocationTest, WarmArraysNeitherAllocateNorWait)
     {
         step(5000);
     }
-    const Allocations before = allocations();
-    for (Index atoms = 5000; atoms > 4980; --atoms)
+    // New sizes take no new memory, though they may bring a kernel's first launch.
+    for (const bool areSizesNew : { true, false })
     {
-        step(atoms);
+        const Allocations before = allocations();
+        for (Index atoms = 5000; atoms > 4980; --atoms)
+        {
+            step(atoms);
+        }
+        EXPECT_EQ(allocations().live, before.live);
+        EXPECT_EQ(allocations().waits, before.waits);
+        EXPECT_TRUE(areSizesNew || allocations().made == before.made);
     }
-    EXPECT_EQ(allocations().made, before.made);
-    EXPECT_EQ(allocations().waits, before.waits);
     EXPECT_EQ(sum(stream(), total), 3 * 4981);
 }
 
