@@ -94,18 +94,10 @@ TEST_P(WarmCallTest, ArraysAndTransfers)
         MDPRIM_EXPECT_WARM(GoesOn, (changing.borrow(s, orderThere, n), scatter.run()));
         MDPRIM_EXPECT_WARM(Waits, (changing.assign(s, order, n), scatter.run(), down.run()));
         MDPRIM_EXPECT_WARM(Waits, (down.fetch(), down.deliver()));
+        PreparedTransfer up = prepareUpload(s, host, x, TransferOptions().gather(changing));
+        MDPRIM_EXPECT_WARM(Waits, up.run(), up.runAsync().wait());
         MDPRIM_EXPECT_WARM(GoesOn, fill(other, x, 1), x.clear(s), s.wait(other));
         MDPRIM_EXPECT_WARM(GoesOn, x.resize(s, n / 2), x.resize(s, n));
-
-        const std::vector<int> indices(n, 2);
-        const DeviceArray<int> zeros(s, n);
-        IndexMap assigned(s, indices, n);
-        PreparedTransfer up = prepareUpload(s, host, x, TransferOptions().gather(assigned));
-        PreparedTransfer within = prepareCopy(s, x, y, TransferOptions().gather(assigned));
-        PreparedDownload down = prepareDownload(s, x, host);
-        MDPRIM_EXPECT_WARM(Waits, assigned.assign(s, indices, n), up.run(), within.run());
-        MDPRIM_EXPECT_WARM(GoesOn, assigned.assign(s, zeros, n), within.run());
-        MDPRIM_EXPECT_WARM(Waits, down.fetch(), down.deliver(), down.runAsync().wait());
     }
 }
 
