@@ -33,6 +33,21 @@ struct AddOne
     }
 };
 
+struct PullPair
+{
+    MDPRIM_HOST_DEVICE float operator()(Index i, Index k, const ScatterAdder& adder) const
+    {
+        adder.add(i, Vec3<float>(1, 2, 3));
+        adder.add(k, Vec3<float>(-1, -2, -3));
+        return 1;
+    }
+};
+
+struct IgnoreTotal
+{
+    MDPRIM_HOST_DEVICE void operator()(Index /*i*/, const Vec3<double>& /*total*/) const {}
+};
+
 struct Accumulate
 {
     SumAdder<float> adder;
@@ -151,6 +166,26 @@ TEST_P(WarmCallTest, Reductions)
         MDPRIM_EXPECT_WARM(Waits, forces.reset(s, n), forces.totals(s));
         MDPRIM_EXPECT_WARM(Waits, forEach(s, n, Accumulate{ accumulator.adder() }),
                            accumulator.value(s));
+    }
+}
+
+TEST_P(WarmCallTest, ForcesOverLists)
+{
+    const Stream& s = stream();
+    for (const Index n : sizes())
+    {
+        const DeviceArray<Index> offsets = toDevice(s, std::vector<Index>{ 0, 1, n });
+        const DeviceArray<int> lengths(s, n);
+        Segments list;
+        ScatterSum sums(s, n, 3, 0x1p-20);
+        DeviceArray<Vec3<float>> forces(s, n);
+        DeviceArray<double> energy(s, 1);
+        DeviceArray<std::int64_t> state(s, sums.stateSize(n));
+        MDPRIM_EXPECT_WARM(GoesOn, list.assign(s, lengths, 4), list.assign(s, offsets));
+        MDPRIM_EXPECT_WARM(GoesOn, scatter(s, sums, list, PullPair()), sums.takeTotals(s, forces));
+        MDPRIM_EXPECT_WARM(GoesOn, scatter(s, sums, list, PullPair(), energy),
+                           forEachTotal(s, sums, IgnoreTotal()));
+        MDPRIM_EXPECT_WARM(GoesOn, sums.saveState(s, state), sums.addState(s, state));
     }
 }
 
