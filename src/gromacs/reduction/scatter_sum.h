@@ -102,10 +102,9 @@ public:
     void takeTotals(const Stream& stream, X&& array)
     {
         using Element = detail::ElementOf<X>;
-        static_assert(
-                !std::is_const_v<
-                        Element> && detail::RealTypes::c_has<detail::InnermostScalar<Element>>,
-                "Totals go to a writable array of float or double");
+        static_assert(!std::is_const_v<Element>
+                              && detail::RealTypes::c_has<detail::InnermostScalar<Element>>,
+                      "Totals go to a writable array of float or double");
         takeInto(stream, detail::scalarsOf(detail::asView(array)));
     }
 
@@ -224,10 +223,7 @@ struct TakeVector
         }
         if (item < cells.items)
         {
-            const Vec3<Real> total(cells.take<Real>(item, 0, faults),
-                                   cells.take<Real>(item, 1, faults),
-                                   cells.take<Real>(item, 2, faults));
-            functor(item, total);
+            functor(item, cells.takeVector<Real>(item, faults));
         }
     }
 };

@@ -224,7 +224,7 @@ std::uint64_t Engine::stateHash() const
     std::uint64_t total = 0;
     for (const Atom& atom : toHost(stream_, atoms_))
     {
-        std::uint64_t words[sizeof(Atom) / sizeof(std::uint64_t)];
+        std::uint64_t words[(offsetof(Atom, number) + sizeof(int)) / sizeof(std::uint64_t)];
         std::memcpy(words, &atom, sizeof(words));
         std::uint64_t hash = 0;
         for (const std::uint64_t word : words)

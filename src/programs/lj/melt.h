@@ -23,7 +23,8 @@ constexpr int c_leastCells = 4;
 //! An atom's number fits an int.
 constexpr int c_mostCells = 800;
 
-struct Atom
+//! A GPU moves it in three accesses.
+struct alignas(16) Atom
 {
     Vec3<DoubleSingle> x;
     Vec3<float> v;

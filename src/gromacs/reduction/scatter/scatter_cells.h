@@ -11,6 +11,7 @@
 #define MDPRIM_REDUCTION_SCATTER_SCATTER_CELLS_H
 
 #include "gromacs/gpu_utils/detail/faults.h"
+#include "gromacs/math/vec3.h"
 #include "gromacs/reduction/scatter/fixed_point_cells.h"
 
 namespace gmx::prim::detail
@@ -122,7 +123,7 @@ struct ScatterCells
     {
         const WideTotal exact = exactTotal(item, component);
         return MDPRIM_LIKELY(exact.excess == 0)
-                       ? static_cast<Real>(exact.low) * static_cast<Real>(resolution)
+                       ? rounded<Real>(exact.low)
                        : roundLarge<Real>(exact, resolution, item * components + component, faults);
     }
 
@@ -141,6 +142,28 @@ struct ScatterCells
         return value;
     }
 
+    //! Does take() for all of an item of three components.
+    template<typename Real>
+    MDPRIM_INLINE Vec3<Real> takeVector(Index item, Faults* faults) const
+    {
+        // Whole pairs take a GPU two loads that are in flight together, and two stores.
+        struct alignas(16) Pair
+        {
+            std::int64_t first, second;
+        };
+        Pair* const row = reinterpret_cast<Pair*>(quick) + 2 * item;
+        const Pair xy = row[0];
+        const Pair z = row[1];
+        if (!MDPRIM_LIKELY(marks->usesWideWords == 0))
+        {
+            return { take<Real>(item, 0, faults), take<Real>(item, 1, faults),
+                     take<Real>(item, 2, faults) };
+        }
+        row[0] = {};
+        row[1] = {};
+        return { rounded<Real>(xy.first), rounded<Real>(xy.second), rounded<Real>(z.first) };
+    }
+
     MDPRIM_INLINE void reportMarks(Faults* faults) const
     {
         if (marks->hasStrayTerm != 0)
@@ -157,6 +180,12 @@ struct ScatterCells
     }
 
 private:
+    template<typename Real>
+    MDPRIM_INLINE Real rounded(std::int64_t units) const
+    {
+        return strict::multiply(static_cast<Real>(units), static_cast<Real>(resolution));
+    }
+
     template<typename Real>
     static MDPRIM_OUT_OF_LINE Real roundLarge(WideTotal exact, double resolution, Index cell,
                                               Faults* faults)
