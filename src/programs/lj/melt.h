@@ -29,6 +29,8 @@ struct alignas(16) Atom
     Vec3<DoubleSingle> x;
     Vec3<float> v;
     int number;
+    //! nvcc would copy a class that ends in padding byte by byte.
+    int unused[2] = {};
 };
 
 class Melt
