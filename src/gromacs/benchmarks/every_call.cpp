@@ -145,9 +145,12 @@ void compareFewAtoms(const Compare& compare, Device device, const Call& call)
 #ifdef __CUDACC__
     if (device.isGpu())
     {
-        floor = timerOf(
-                atoms.stream, call, [&]
-                { detail::forEachKernel<<<1, 1, 0, atoms.stream.native()>>>(0, 0, Nothing()); });
+        floor = timerOf(atoms.stream, call,
+                        [&]
+                        {
+                            detail::forEachKernel<Nothing, true>
+                                    <<<1, 1, 0, atoms.stream.native()>>>(0, 0, Nothing());
+                        });
     }
 #endif
     compare(timerOf(atoms.stream, call, [&] { call.run(part); }),

@@ -174,7 +174,7 @@ TEST_P(WarmCallTest, ForcesOverLists)
     const Stream& s = stream();
     for (const Index n : sizes())
     {
-        const DeviceArray<Index> offsets = toDevice(s, std::vector<Index>{ 0, 1, n });
+        const DeviceArray<Index> offsets = prim::toDevice(s, std::vector<Index>{ 0, 1, n });
         const DeviceArray<int> lengths(s, n);
         Segments list;
         ScatterSum sums(s, n, 3, 0x1p-20);
