@@ -31,7 +31,7 @@ struct Atoms
         rowArray(stream, Layout::rows(count + start, 3)),
         planeArray(stream, Layout::planes(count + start, 3, count + 2 * start)),
         groupArray(stream, count + start), results(stream, 3), index(stream, 1),
-        forces(stream, count)
+        forces(stream, count, 3, 0x1p-32)
     {
         rowArray.fill(stream, 0.3F);
         planeArray.fill(stream, 0.7F);
