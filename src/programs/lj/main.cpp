@@ -120,7 +120,12 @@ int main(int argc, char** argv)
     }
     catch (const std::exception& error)
     {
-        std::cerr << "mdprim-lj: " << error.what() << '\n';
+        const bool lacksMemory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
+        std::cerr << "mdprim-lj: "
+                  << (lacksMemory
+                              ? "out of memory; an atom takes up to 1.5 kB, so use fewer --cells"
+                              : error.what())
+                  << '\n';
         ranks.abort(1);
         return 1;
     }
