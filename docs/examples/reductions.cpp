@@ -27,9 +27,8 @@ bool sumViews(const Stream& stream, Vectors v)
 bool sumTerms(const Stream& stream, Vectors v)
 {
     //! [reduce]
-    const auto terms = [v] MDPRIM_HOST_DEVICE(Index i) {
-        return Quantities<double, 2>{ v(i)[1] * v(i)[1], v(i)[1] * v(i)[2] };
-    };
+    const auto terms = [v] MDPRIM_HOST_DEVICE(Index i)
+    { return Quantities<double, 2>{ v(i)[1] * v(i)[1], v(i)[1] * v(i)[2] }; };
     const Quantities<double, 2> tensor = reduce(stream, v.size(), terms);
     //! [reduce]
 

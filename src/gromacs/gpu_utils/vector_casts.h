@@ -32,9 +32,12 @@ MDPRIM_HOST_DEVICE constexpr void requireSameLayout()
                   "A vector cast needs trivially copyable, standard-layout vectors that hold only "
                   "their components, in order");
     constexpr bool c_areVectors = Source::c_isVector && Target::c_isVector;
-static_assert(!c_areVectors || std::is_same_v<typename Source::Component, typename Target::Component>,
+    static_assert(!c_areVectors
+                          || std::is_same_v<typename Source::Component, typename Target::Component>,
                   "A vector cast cannot change the scalar type; convert with a transfer");
-    static_assert(!c_areVectors || (sizeof(From) == 3 * sizeof(typename Source::Component) && sizeof(To) == sizeof(From)),
+    static_assert(!c_areVectors
+                          || (sizeof(From) == 3 * sizeof(typename Source::Component)
+                              && sizeof(To) == sizeof(From)),
                   "A vector cast needs the size of exactly three scalars on both sides");
     static_assert(alignof(From) >= alignof(To), "A vector cast cannot raise the alignment");
 }

@@ -110,7 +110,8 @@ void joinSegments(const Stream& stream, const SegmentTable& segments, const Redu
                   "integer sums do");
     onBackEnd<c_callerHasCuda>(
             stream,
-            [&] {
+            [&]
+            {
                 joinFunctorOnCpu(segments, reducer, HostFunctor<Functor>::get(values), write,
                                  results);
             },

@@ -49,8 +49,7 @@ public:
     MDPRIM_INLINE explicit ScatterAdder(const detail::ScatterCells& cells,
                                         detail::ScatterRoute route = detail::ScatterRoute::Direct,
                                         void* via = nullptr) :
-        cells_(cells),
-        route_(route), via_(via)
+        cells_(cells), route_(route), via_(via)
     {}
 
     //! Adds \p term to \p item, from its first component on.

@@ -25,8 +25,7 @@ void makeMistake([[maybe_unused]] const Stream& stream, [[maybe_unused]] const V
 #elif defined(NVCC_DEVICE_LAMBDA_IN_FOR_EACH)
     forEach(stream, 3, [=] __device__(Index i) { x[i] = 0; });
 #elif defined(FUNCTOR_WITHOUT_SEGMENT)
-    reduce(
-            stream, Segments::uniform(2, 3), [=](Index i) { return x[i]; }, x);
+    reduce(stream, Segments::uniform(2, 3), [=](Index i) { return x[i]; }, x);
 #elif defined(FUNCTOR_WITHOUT_ADDER)
     scatter(stream, forces, 3, [=](Index i) { x[i] = 0; });
 #elif defined(NO_RESOLUTION)

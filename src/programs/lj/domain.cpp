@@ -29,8 +29,7 @@ void Domain::migrate(DeviceArray<Atom>* atoms)
     const View<const Atom> own = atoms->view();
     const View<int> owners = keys_.view();
     const Box box = box_;
-    forEach(stream_, own.size(),
-            [=] MDPRIM_HOST_DEVICE(Index i)
+    forEach(stream_, own.size(), [=] MDPRIM_HOST_DEVICE(Index i)
             { owners[i] = ownerOf(box.siteOf(own[i].x, i), ranks); });
     sortByKey(stream_, owners, ranks, order_, starts);
     gather(stream_, *atoms, order_, &sortedAtoms_);

@@ -30,8 +30,8 @@ Melt::Melt(int cells) : cells_(cells)
     const Stream host(Device::cpu());
     meanVelocity_ = reduce(host, atoms(), [](Index i) { return drawnVelocity(i); })
                     / static_cast<double>(atoms());
-    const double squares = reduce(
-            host, atoms(), [this](Index i) { return norm2(drawnVelocity(i) - meanVelocity_); });
+    const double squares = reduce(host, atoms(), [this](Index i)
+                                  { return norm2(drawnVelocity(i) - meanVelocity_); });
     velocityScale_ = std::sqrt(c_startTemperature * degreesOfFreedom() / squares);
 }
 

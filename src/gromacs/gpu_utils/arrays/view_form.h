@@ -48,8 +48,8 @@ inline constexpr bool c_hasRoomForView = sizeof(Functor) > sizeof(Layout);
 
 //! The words that are compared, which hold 16 views. Clang expands no more than 256.
 template<typename Functor>
-inline constexpr std::size_t
-        c_comparedWords = std::min<std::size_t>(sizeof(Functor) / sizeof(ViewForm), 250);
+inline constexpr std::size_t c_comparedWords =
+        std::min<std::size_t>(sizeof(Functor) / sizeof(ViewForm), 250);
 
 __attribute__((always_inline)) MDPRIM_HOST_DEVICE inline ViewForm wordAt(const void* functor,
                                                                          std::size_t index)

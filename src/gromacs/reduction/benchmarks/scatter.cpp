@@ -70,20 +70,23 @@ void compareScatter(Device device, Index atoms, Index reach, bool isCached, cons
     const Push<ScatterAdder> push = { forces, sums.adder() };
     const bool hasGoals = device.isGpu() && isCached && reach < atoms / 2;
     compare(timerOn(stream,
-                    [&] {
+                    [&]
+                    {
                         isCached ? scatter(stream, sums, atoms, push)
                                  : forEach(stream, atoms, push);
                     }),
             { { "64-bit atomics", hasGoals ? 1.5 : 0,
                 timerOn(stream,
-                        [&] {
+                        [&]
+                        {
                             forEach(stream, atoms,
                                     Push<PlainAdder<unsigned long long>>{ forces,
                                                                           { integers.data() } });
                         }) },
               { "float atomics", hasGoals ? 1.0 : 0,
                 timerOn(stream,
-                        [&] {
+                        [&]
+                        {
                             forEach(stream, atoms,
                                     Push<PlainAdder<float>>{ forces, { floats.data() } });
                         }) } });

@@ -15,9 +15,11 @@ namespace gmx::prim::detail
 // The compiler cannot compare a gather's addresses before a loop, so it vectorises one only if it
 // knows that the loop's stores do not reach them. No user's array has these types.
 enum class Stored32 : std::uint32_t
-{};
+{
+};
 enum class Stored64 : std::uint64_t
-{};
+{
+};
 
 //! Holds the bits of a \p T.
 template<typename T>

@@ -51,17 +51,14 @@ void forEachSpan(const SegmentTable& segments, FunctionRef<void(const SegmentSpa
     constexpr Index c_leastSharedLength = 1024;
     const Index limit = std::max(longestForOneThread(segments), c_leastSharedLength);
     forEachRangeInDefaultMode(segments.count,
-                              [&](Index begin, Index end) {
-                                  run({ begin, end, 0, limit });
-                              });
+                              [&](Index begin, Index end) { run({ begin, end, 0, limit }); });
     for (Index segment = 0; segments.longest > limit && segment < segments.count; ++segment)
     {
         if (const Index rest = segments.length(segment) - limit; rest > 0)
         {
-            forEachRangeInDefaultMode(rest,
-                                      [&](Index begin, Index end) {
-                                          run({ segment, segment + 1, limit + begin, limit + end });
-                                      });
+            forEachRangeInDefaultMode(
+                    rest, [&](Index begin, Index end)
+                    { run({ segment, segment + 1, limit + begin, limit + end }); });
         }
     }
 }

@@ -24,10 +24,7 @@ __device__ __forceinline__ auto joinInAnyOrder(const Reducer& reducer, const Val
     using Value = decltype(reducer.identity());
     Value value = reducer.identity();
     walkRange<c_leavesPerLane<Value>>(
-            length, team,
-            [&](Index n) {
-                return Offsets{ first + n, 0 };
-            },
+            length, team, [&](Index n) { return Offsets{ first + n, 0 }; },
             [&](Offsets at) { return values(at.x); },
             [&](const Value& next, Offsets /*at*/) { value = reducer.join(value, next); });
     return joinLanes(reducer, value);

@@ -63,7 +63,9 @@ __device__ __forceinline__ void scatterShare(const SegmentShare& share, const Fu
 {
     lane.beginSegment(share.segment);
     forEachBatch<Unroll>(
-            share, [&](auto count, Index first, bool isActive) __attribute__((always_inline)) {
+            share,
+            [&](auto count, Index first, bool isActive) __attribute__((always_inline))
+            {
                 constexpr int c_calls = decltype(count)::value;
                 CallTerms calls[c_calls];
                 if (isActive)
@@ -89,13 +91,15 @@ __device__ __forceinline__ void scatterShare(const SegmentShare& share, const Fu
                     lane.addOwn(calls);
                     if constexpr (!std::is_void_v<Terms>)
                     {
-                        sums.step([&]() __attribute__((always_inline)) {
+                        sums.step(
+                                [&]() __attribute__((always_inline))
+                                {
 #pragma unroll
-                            for (const Terms& terms : returned)
-                            {
-                                sums.addEach(terms);
-                            }
-                        });
+                                    for (const Terms& terms : returned)
+                                    {
+                                        sums.addEach(terms);
+                                    }
+                                });
                     }
                 }
                 lane.addOthers(calls, exchange);
@@ -125,8 +129,7 @@ __device__ __forceinline__ unsigned scatterShares(const ScatterCells& cells,
             [&](const SegmentShare& share, unsigned /*firstBlock*/, unsigned /*blocks*/)
             { scatterShare<Terms, 1>(share, functor, adder, lane, exchange, sums); });
     forEachSegmentInLanes(
-            table, teams,
-            [&](const SegmentShare& share)
+            table, teams, [&](const SegmentShare& share)
             { scatterShare<Terms, Unroll>(share, functor, adder, lane, exchange, sums); });
     return teams.blocks;
 }
@@ -140,10 +143,8 @@ __global__ void __launch_bounds__(c_blockThreads, std::is_void_v<Terms> ? 4 : 2)
                               [[maybe_unused]] GridScratch* scratch)
 {
     const auto call = [&](Index segment, Index index, const ScatterAdder& adder)
-            __attribute__((always_inline))
-    {
-        return callPicked<HasDenseViews>(functor, segment, index, adder);
-    };
+                              __attribute__((always_inline))
+    { return callPicked<HasDenseViews>(functor, segment, index, adder); };
     if constexpr (std::is_void_v<Terms>)
     {
         scatterShares<Terms, HasDenseViews ? 2 : 1>(cells, segments, call, NoSums());
@@ -152,8 +153,8 @@ __global__ void __launch_bounds__(c_blockThreads, std::is_void_v<Terms> ? 4 : 2)
     {
         __shared__ BlockDigits<RangeOf<ComponentOf<Terms>>, c_componentsOf<Terms>> digits;
         auto sums = digits.begin({ threadIdx.x, c_blockThreads });
-        const unsigned blocks = scatterShares < Terms,
-                       HasDenseViews ? c_callsAtOnce<Terms> : 1 > (cells, segments, call, sums);
+        const unsigned blocks = scatterShares<Terms, HasDenseViews ? c_callsAtOnce<Terms> : 1>(
+                cells, segments, call, sums);
         if (blocks > 0)
         {
             mergeBlocks(digits, sums, SumWriter{ results }, 0, scratch, 0, blocks);

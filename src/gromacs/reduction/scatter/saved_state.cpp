@@ -38,9 +38,8 @@ struct StateCells
 
     StateCells(const Stream& stream, const ScatterCells& sums, std::int64_t* state,
                const IndexMap* items, detail::Faults* raised) :
-        cells(sums),
-        header{ { StateHeader::c_format, std::ilogb(sums.resolution), sums.components,
-                  items != nullptr ? items->size() : sums.items } },
+        cells(sums), header{ { StateHeader::c_format, std::ilogb(sums.resolution), sums.components,
+                               items != nullptr ? items->size() : sums.items } },
         words(state),
         map(items != nullptr
                     ? items->state()->indicesFor(stream, { !stream.device().isGpu(), false })

@@ -51,7 +51,8 @@ public:
         const auto find = [&](const void* call, bool isOfAnyThread)
         {
             return std::find_if(all.begin(), all.end(),
-                                [&](const auto& totals) {
+                                [&](const auto& totals)
+                                {
                                     return totals->call == call
                                            && (isOfAnyThread || totals->thread == thread);
                                 });

@@ -91,7 +91,8 @@ TEST(AllReduceTest, KeepsBothWordsOfDoubleWords)
     DoubleSingle narrow(1.0F, 0x1p-40F);
     allReduce(MPI_COMM_WORLD, wide);
     for (PendingReduction pending = allReduceAsync(MPI_COMM_WORLD, narrow); !pending.isReady();)
-    {}
+    {
+    }
     EXPECT_EQ(wide.high(), rankCount());
     EXPECT_EQ(wide.low(), 0x1p-80 * rankCount());
     EXPECT_EQ(narrow.low(), 0x1p-40 * rankCount());

@@ -388,7 +388,8 @@ test::Timer fusedRun(const Stream& stream, const DeviceArray<Atom>& atoms, doubl
 {
     const auto engine = std::make_shared<FusedEngine>(stream, atoms, edge);
     return withBestLanes(
-            [&](auto lanes) {
+            [&](auto lanes)
+            {
                 return test::wallTimer([] {}, [=] { engine->run<decltype(lanes)::value>(steps); });
             });
 }

@@ -181,10 +181,7 @@ public:
     }
 
     //! Stores one word of the whole sums, for total() to read after a barrier.
-    __device__ void setWord(unsigned word, std::int64_t value)
-    {
-        words_[word] = value;
-    }
+    __device__ void setWord(unsigned word, std::int64_t value) { words_[word] = value; }
 
     __device__ SumRef sum(int quantity)
     {

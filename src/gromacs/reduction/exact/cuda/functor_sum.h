@@ -33,7 +33,9 @@ struct FunctorProducer
     __device__ __forceinline__ void add(Sums& sums, const SegmentShare& share) const
     {
         forEachBatch<c_callsAtOnce<Terms>>(
-                share, [&](auto count, Index first, bool isActive) __attribute__((always_inline)) {
+                share,
+                [&](auto count, Index first, bool isActive) __attribute__((always_inline))
+                {
                     if (isActive)
                     {
                         Terms returned[decltype(count)::value];
@@ -43,13 +45,15 @@ struct FunctorProducer
                             returned[call] = readComponents<Terms>(callPicked<HasDenseViews>(
                                     functor, share.segment, first + call * share.team.size));
                         }
-                        sums.step([&]() __attribute__((always_inline)) {
+                        sums.step(
+                                [&]() __attribute__((always_inline))
+                                {
 #pragma unroll
-                            for (const Terms& terms : returned)
-                            {
-                                sums.addEach(terms);
-                            }
-                        });
+                                    for (const Terms& terms : returned)
+                                    {
+                                        sums.addEach(terms);
+                                    }
+                                });
                     }
                 });
     }

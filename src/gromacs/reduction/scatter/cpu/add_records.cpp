@@ -56,8 +56,7 @@ public:
         double largest = largestTerm(count, lanes) * cells_.wide.unitsPerOne;
         if (HWY_UNLIKELY(!(largest < c_largestUnits)))
         {
-            forEachRun(runs, runCount,
-                       [&](Index base, Index first, Index end) HWY_ATTR
+            forEachRun(runs, runCount, [&](Index base, Index first, Index end) HWY_ATTR
                        { takeLarge(base, first, end); });
             largest = c_largestUnits;
         }
@@ -65,8 +64,7 @@ public:
 
         if (fitFromFirst && anyItem == 0)
         {
-            forEachRun(runs, runCount,
-                       [&](Index base, Index first, Index end) HWY_ATTR
+            forEachRun(runs, runCount, [&](Index base, Index first, Index end) HWY_ATTR
                        { addOwn(base, first, end, lanes); });
         }
         else
