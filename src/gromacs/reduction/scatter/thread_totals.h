@@ -51,7 +51,8 @@ public:
     //! Makes sure that any word can take \p units more, of either sign.
     void reserve(double units)
     {
-        if ((reserved_ += units) > 0x1p62)
+        reserved_ += units;
+        if (reserved_ > 0x1p62)
         {
             flush();
             reserved_ = units;

@@ -203,16 +203,17 @@ public:
         if (shift % 32 == 0)
         {
             std::uint64_t keys[c_mostRounds] = {};
-            visitType<IntegerTypes>(plan.keys.type,
-                                    [&](auto zero)
-                                    {
-                                        forEach(
-                                                [&](int round, unsigned /*place*/)
-                                                {
-                                                    keys[round] = plan.keys.at<decltype(zero)>(
-                                                            items_[round].index);
-                                                });
-                                    });
+            visitType<IntegerTypes>(
+                    plan.keys.type,
+                    [&](auto zero)
+                    {
+                        forEach(
+                                [&](int round, unsigned /*place*/)
+                                {
+                                    keys[round] = static_cast<std::uint64_t>(
+                                            +plan.keys.at<decltype(zero)>(items_[round].index));
+                                });
+                    });
             forEach(
                     [&](int round, unsigned /*place*/)
                     {

@@ -79,7 +79,7 @@ struct Cursor
         for (int i = 0; i < Count; ++i)
         {
             entries[i] = i * walk.step >= left    ? -1
-                         : Kind == Lookup::Linear ? __ldca(narrow + i * walk.itemStep)
+                         : Kind == Lookup::Linear ? MapIndices::load(narrow + i * walk.itemStep)
                                                   : 0;
             if (Kind == Lookup::General && entries[i] == 0 && task.isMapped())
             {

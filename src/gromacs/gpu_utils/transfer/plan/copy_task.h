@@ -45,11 +45,22 @@ struct MapIndices
         return static_cast<std::uint64_t>(entry) < static_cast<std::uint64_t>(bound);
     }
 
+    //! On a GPU this load is cached, yet stays behind the wait for an earlier kernel.
+    template<typename Integer>
+    static MDPRIM_INLINE Integer load(const Integer* entry)
+    {
+#ifdef __CUDA_ARCH__
+        return __ldca(entry);
+#else
+        return *entry;
+#endif
+    }
+
     MDPRIM_HOST_DEVICE Index operator[](Index position) const
     {
 #ifdef __CUDA_ARCH__
-        return isWide ? __ldca(reinterpret_cast<const Index*>(onDevice) + first + position)
-                      : __ldca(onDevice + first + position);
+        return isWide ? load(reinterpret_cast<const Index*>(onDevice) + first + position)
+                      : load(onDevice + first + position);
 #else
         Index wide = 0;
         return isWide ? (__builtin_memcpy(&wide, onHost + 2 * (first + position), sizeof(wide)),
